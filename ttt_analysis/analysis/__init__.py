@@ -1,0 +1,1 @@
+"""Audits, grades and comparisons, returned as frozen dataclasses."""

@@ -1,0 +1,1 @@
+"""Rules, positions, tactics, symmetry and notation."""

@@ -1,0 +1,73 @@
+"""A position, as two bit masks.
+
+Bit n stands for cell n:   0 1 2
+                           3 4 5
+                           6 7 8
+"""
+
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+Side = Literal["x", "o"]
+Value = Literal["x", "o", "draw"]
+SIDES: tuple[Side, ...] = ("x", "o")
+VALUES: tuple[Value, ...] = ("x", "o", "draw")
+
+
+def other(side: Side) -> Side:
+    return "o" if side == "x" else "x"
+
+
+@lru_cache(maxsize=1 << 17)
+def cells_in(mask: int) -> tuple[int, ...]:
+    return tuple(cell for cell in range(mask.bit_length()) if mask >> cell & 1)
+
+
+class Position(NamedTuple):
+    """X always moved first; see `Labels` for games that O began."""
+
+    x: int = 0
+    o: int = 0
+
+    @classmethod
+    def from_marks(cls, marks: str) -> "Position":
+        """From one of X, O or a dot for each cell, with or without slashes. Checks nothing."""
+        cells = marks.replace("/", "")
+        return cls(*(sum(1 << n for n, found in enumerate(cells) if found == mark) for mark in "XO"))
+
+    @property
+    def ply(self) -> int:
+        return (self.x | self.o).bit_count()
+
+    @property
+    def mover(self) -> Side:
+        return "o" if (self.x | self.o).bit_count() & 1 else "x"
+
+    @property
+    def sides(self) -> tuple[int, int]:
+        """The marks of the player to move, then those of the opponent."""
+        x, o = self
+        return (o, x) if (x | o).bit_count() & 1 else (x, o)
+
+    def play(self, cell: int) -> "Position":
+        """The cell must be free."""
+        x, o = self
+        return Position(x, o | 1 << cell) if (x | o).bit_count() & 1 else Position(x | 1 << cell, o)
+
+    def swapped(self) -> "Position":
+        return Position(self.o, self.x)
+
+    def reading_order(self) -> tuple[int, tuple[int, ...], tuple[int, ...]]:
+        """A sort key: earlier in the game first, then by cells."""
+        return self.ply, cells_in(self.x), cells_in(self.o)
+
+
+EMPTY = Position()
+
+
+def positions_along(moves: tuple[int, ...] | list[int], start: Position = EMPTY) -> list[Position]:
+    """`start`, then the position after each move."""
+    positions = [start]
+    for cell in moves:
+        positions.append(positions[-1].play(cell))
+    return positions

@@ -1,0 +1,1 @@
+"""Two engines that give every position its value, behind one `Solution` interface."""

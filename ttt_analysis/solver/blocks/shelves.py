@@ -1,0 +1,121 @@
+"""The two places where solved blocks are kept: memory, and a folder of the store."""
+
+from abc import ABC, abstractmethod
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from ttt_analysis.game.rules import Game
+from ttt_analysis.solver.blocks.block_file import BlockFile, DamagedBlockError, compress, write_block
+from ttt_analysis.solver.blocks.kernel import BlockSolver
+from ttt_analysis.solver.blocks.layout import Block, Scores, layout_of
+from ttt_analysis.solver.census import PlyCount
+from ttt_analysis.solver.store import block_name
+from ttt_analysis.support.progress import SILENT, Progress
+from ttt_analysis.support.writing import replacing
+
+_CACHED_CHUNKS = 64
+
+
+class Shelf(ABC):
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    @abstractmethod
+    def solve(self, block: Block) -> None:
+        """Solve the block and keep it, unless it is already here. Its children must be here."""
+
+    @abstractmethod
+    def score(self, block: Block, row: int, column: int) -> int: ...
+
+    @abstractmethod
+    def count(self, block: Block) -> PlyCount: ...
+
+
+class MemoryShelf(Shelf):
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self._scores: dict[Block, Scores] = {}
+        self._counts: dict[Block, PlyCount] = {}
+
+    def solve(self, block: Block) -> None:
+        solver = BlockSolver(self.game, block, self._scores.__getitem__)
+        self._scores[block] = np.concatenate(list(solver))
+        self._counts[block] = solver.count
+
+    def score(self, block: Block, row: int, column: int) -> int:
+        return int(self._scores[block].item(row, column))
+
+    def count(self, block: Block) -> PlyCount:
+        return self._counts[block]
+
+
+class DiskShelf(Shelf):
+    """A block that turns out to be damaged is solved again on the spot.
+
+    There is no lock: a block has one right content and arrives by a rename, so two solves can only agree.
+    """
+
+    def __init__(self, game: Game, folder: Path, progress: Progress = SILENT) -> None:
+        super().__init__(game)
+        self.folder, self._progress = folder, progress
+        self._file = lru_cache(None)(self.open)
+        self._chunk = lru_cache(_CACHED_CHUNKS)(lambda block, index: self._file(block).chunk(index))
+
+    def __reduce__(self) -> tuple[type["DiskShelf"], tuple[Game, Path]]:
+        return DiskShelf, (self.game, self.folder)
+
+    def path(self, block: Block) -> Path:
+        return self.folder / block_name(*block)
+
+    def open(self, block: Block) -> BlockFile:
+        return BlockFile(self.path(block), self.game, block)
+
+    def solve(self, block: Block) -> None:
+        try:
+            self.open(block).check()
+        except DamagedBlockError as damage:
+            self._write(block, damage if self.path(block).exists() else None)
+
+    def score(self, block: Block, row: int, column: int) -> int:
+        try:
+            return self._read_score(block, row, column)
+        except DamagedBlockError as damage:
+            self._write(block, damage)
+            return self._read_score(block, row, column)
+
+    def count(self, block: Block) -> PlyCount:
+        try:
+            return self._file(block).count
+        except DamagedBlockError as damage:
+            self._write(block, damage)
+            return self._file(block).count
+
+    def _read_score(self, block: Block, row: int, column: int) -> int:
+        index, row = divmod(row, self._file(block).chunk_rows)
+        return int(self._chunk(block, index).item(row, column))
+
+    def _load(self, block: Block) -> Scores:
+        try:
+            return self._read_whole(block)
+        except DamagedBlockError as damage:
+            self._write(block, damage)
+            return self._read_whole(block)
+
+    def _read_whole(self, block: Block) -> Scores:
+        file = self.open(block)
+        scores = np.empty(layout_of(self.game).shape(block), np.uint8)
+        for index, chunk in enumerate(file.chunks()):
+            scores[index * file.chunk_rows :][: len(chunk)] = chunk
+        return scores
+
+    def _write(self, block: Block, damage: DamagedBlockError | None) -> None:
+        if damage:
+            self._progress.note(f"{self.path(block)} {damage.cause}; solving that block again.")
+        solver = BlockSolver(self.game, block, self._load)
+        chunks = compress(solver)
+        with replacing(self.path(block)) as partial:
+            write_block(partial, self.game, block, chunks, solver.count)
+        self._file.cache_clear()
+        self._chunk.cache_clear()

@@ -1,0 +1,112 @@
+"""Solving every block, from the full board back to the empty one."""
+
+import shutil
+from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+
+from ttt_analysis.solver.blocks.layout import layout_of
+from ttt_analysis.solver.blocks.shelves import DiskShelf, Shelf
+from ttt_analysis.solver.store import is_long, sweep_up
+from ttt_analysis.support import machine
+from ttt_analysis.support.errors import InputError, LimitError
+from ttt_analysis.support.progress import Progress
+from ttt_analysis.support.words import counted, file_size
+from ttt_analysis.support.writing import check_folder
+
+# Bounds on what was measured over the boards in docs/performance.md.
+_BYTES_PER_POSITION = 0.2
+_BLOCKS_PER_THREAD = 3
+_BYTES_PER_COLUMN = 300
+
+
+def sweep(shelf: Shelf, executor: Executor, progress: Progress) -> None:
+    layout = layout_of(shelf.game)
+    progress.begin(f"Solving {shelf.game.size}", sum(map(layout.rough_size, layout.blocks)))
+    for ply in range(shelf.game.cells, -1, -1):
+        largest_first = sorted(layout.tier(ply), key=layout.rough_size, reverse=True)
+        running = {executor.submit(shelf.solve, block): block for block in largest_first}
+        try:
+            for future in as_completed(running):
+                future.result()
+                progress.advance(layout.rough_size(running[future]))
+        finally:
+            for future in running:
+                future.cancel()
+
+
+def solve_to_disk(shelf: DiskShelf, scheduler: str | None, progress: Progress) -> None:
+    check_folder(shelf.folder)
+    threads = _check_room(shelf, progress, local=scheduler is None)
+    with _cluster(shelf, scheduler) if scheduler else local_threads(threads) as executor:
+        try:
+            sweep(shelf, executor, progress)
+        except InputError as error:
+            raise InputError(f"{error} The finished blocks are kept: solve again to resume.") from None
+    sweep_up(shelf.folder)
+
+
+@contextmanager
+def local_threads(count: int) -> Iterator[Executor]:
+    """NumPy and zstd release the interpreter lock, so threads use every core."""
+    executor = ThreadPoolExecutor(count)
+    try:
+        yield executor
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)
+
+
+def _check_room(shelf: DiskShelf, progress: Progress, local: bool) -> int:
+    """Refuse a solve that would not fit, and say how many threads do."""
+    layout = layout_of(shelf.game)
+    missing = [layout.rough_size(block) for block in layout.blocks if not shelf.path(block).exists()]
+    disk = int(sum(missing) * _BYTES_PER_POSITION)
+    tables = 3**layout.column_half.size * _BYTES_PER_COLUMN
+    each = max(missing, default=1) * _BLOCKS_PER_THREAD
+    memory = machine.free_memory()
+    threads = max(1, min(machine.cores(), (memory - tables) // each))
+    if missing and is_long(shelf.game):
+        resumed = len(layout.blocks) - len(missing)
+        progress.note(
+            f"Solving {shelf.game} needs up to {file_size(disk)} of disk in {shelf.folder}, and "
+            + (
+                f"{file_size(tables + each * threads)} of memory for {counted(threads, 'thread')}."
+                if local
+                else f"{file_size(tables + each)} of memory for each thread of a worker."
+            )
+            + (f" Resuming with {resumed} of {len(layout.blocks)} blocks done." if resumed else "")
+        )
+    free = shutil.disk_usage(next(folder for folder in shelf.folder.parents if folder.exists())).free
+    if free < disk:
+        raise LimitError(
+            f"Solving {shelf.game} needs up to {file_size(disk)} of disk, and {shelf.folder.parent} has "
+            f"{file_size(free)} free. Make room, or choose another place with --store."
+        )
+    if local and missing and memory < tables + each:
+        raise LimitError(
+            f"Solving {shelf.game} needs {file_size(tables + each)} of memory, and {file_size(memory)} is free. "
+            "Close other programs, or use a cluster with --scheduler."
+        )
+    return threads
+
+
+@contextmanager
+def _cluster(shelf: DiskShelf, address: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise InputError("--scheduler needs Dask. Install ttt-analysis with its cluster extra.") from None
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError, TypeError):
+        raise InputError(f"No Dask scheduler answers at {address}. Start one, or leave out --scheduler.") from None
+    with client:
+        shelf.folder.mkdir(parents=True, exist_ok=True)
+        if blind := [worker for worker, sees in client.run(shelf.folder.is_dir).items() if not sees]:
+            raise InputError(f"The worker {blind[0]} cannot see {shelf.folder}. Choose a shared folder with --store.")
+        if not client.nthreads():
+            raise InputError(f"The scheduler at {address} has no workers. Start one with: dask worker {address}")
+        try:
+            yield client.get_executor(pure=False)
+        except KilledWorker:
+            raise InputError("Workers keep dying on one block. Give them more memory or fewer threads.") from None

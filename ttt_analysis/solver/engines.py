@@ -1,0 +1,82 @@
+"""Choosing the engine for a game."""
+
+import os
+from functools import lru_cache
+
+from ttt_analysis.game.rules import CLASSIC, Game
+from ttt_analysis.solver.solution import Solution
+from ttt_analysis.solver.store import game_folder, is_complete, is_long, is_worth_storing
+from ttt_analysis.support import machine
+from ttt_analysis.support.errors import InputError, LimitError
+from ttt_analysis.support.progress import SILENT, Progress
+
+MAX_NETWORKX_CELLS = 9
+StorePath = str | os.PathLike[str] | None
+
+
+def solve(game: Game = CLASSIC, *, store: StorePath = None, scheduler: str | None = None) -> Solution:
+    """Give every position of `game` its value.
+
+    Large solutions are kept in the folder `store`, by default the user's cache, and are read from there
+    the next time. `scheduler` is the address of a dask.distributed cluster that shares that folder.
+    """
+    if not isinstance(game, Game):
+        raise InputError(f"solve takes a Game, as in solve(Game(3, 4, k=3)), not {game!r}.")
+    if is_worth_storing(game) and is_complete(game_folder(game, store)):
+        return solution_for(game, store)
+    return solve_fully(game, store, scheduler, SILENT)
+
+
+def solve_fully(game: Game, store: StorePath, scheduler: str | None, progress: Progress) -> Solution:
+    """However long it takes. What is already stored is checked, and mended or finished."""
+    if not (is_worth_storing(game) or scheduler or (store and game.cells > MAX_NETWORKX_CELLS)):
+        return _solve_in_memory(game)
+    from ttt_analysis.solver.blocks.block_solution import BlockSolution
+    from ttt_analysis.solver.blocks.shelves import DiskShelf
+    from ttt_analysis.solver.blocks.sweep import solve_to_disk
+
+    shelf = DiskShelf(game, game_folder(game, store), progress)
+    solve_to_disk(shelf, scheduler, progress)
+    return BlockSolution(shelf)
+
+
+def solution_for(game: Game, store: StorePath = None, progress: Progress = SILENT) -> Solution:
+    """For work that needs a solution but did not ask for a solve, and so must not start a long one."""
+    if not is_worth_storing(game):
+        return _shared_solution(game)
+    if is_complete(folder := game_folder(game, store)):
+        from ttt_analysis.solver.blocks.block_solution import BlockSolution
+        from ttt_analysis.solver.blocks.shelves import DiskShelf
+
+        return BlockSolution(DiskShelf(game, folder, progress))
+    if is_long(game):
+        raise not_solved(game, store)
+    return solve_fully(game, store, None, progress)
+
+
+def not_solved(game: Game, store: StorePath) -> LimitError:
+    place = f' --store "{store}"' if store else ""
+    return LimitError(f"{game} is not solved yet. Solve it once with: ttt-analyze solve {game.flags}{place}")
+
+
+def solve_in_blocks(game: Game) -> Solution:
+    from ttt_analysis.solver.blocks.block_solution import BlockSolution
+    from ttt_analysis.solver.blocks.shelves import MemoryShelf
+    from ttt_analysis.solver.blocks.sweep import local_threads, sweep
+
+    shelf = MemoryShelf(game)
+    # Small blocks are mostly Python, which threads only slow down.
+    with local_threads(machine.cores() if game.cells > 16 else 1) as executor:
+        sweep(shelf, executor, SILENT)
+    return BlockSolution(shelf)
+
+
+def _solve_in_memory(game: Game) -> Solution:
+    if game.cells > MAX_NETWORKX_CELLS:
+        return solve_in_blocks(game)
+    from ttt_analysis.solver.graph_solution import GraphSolution
+
+    return GraphSolution(game)
+
+
+_shared_solution = lru_cache(8)(_solve_in_memory)

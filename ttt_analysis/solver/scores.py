@@ -1,0 +1,35 @@
+"""One byte that holds a position's value and length.
+
+    1 ........ 127   128   129 ........ 255
+    O wins soon      draw      X wins soon
+
+The distance from 128 depends on the ply on which the game ends, not on the plies left. A parent is
+therefore the plain maximum (X to move) or minimum (O to move) of its children.
+"""
+
+from typing import NamedTuple
+
+from ttt_analysis.game.position import Value
+from ttt_analysis.game.rules import Game
+
+DRAW = 128
+UNREACHABLE = 0
+
+
+class Outcome(NamedTuple):
+    value: Value
+    plies: int
+
+
+def score_of(game: Game, value: Value, last_ply: int) -> int:
+    margin = game.cells + 1 - last_ply
+    return DRAW if value == "draw" else DRAW + margin if value == "x" else DRAW - margin
+
+
+def value_of(score: int) -> Value:
+    return "draw" if score == DRAW else "x" if score > DRAW else "o"
+
+
+def outcome_of(game: Game, score: int, ply: int) -> Outcome:
+    last_ply = game.cells if score == DRAW else game.cells + 1 - abs(score - DRAW)
+    return Outcome(value_of(score), last_ply - ply)

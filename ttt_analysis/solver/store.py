@@ -1,0 +1,103 @@
+"""The folder in which large solutions are kept: one sub-folder for each game, one file for each block."""
+
+import os
+import re
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from math import comb
+from pathlib import Path
+
+from ttt_analysis.game.rules import Game
+from ttt_analysis.game.symmetry import symmetries
+from ttt_analysis.support.errors import InputError
+from ttt_analysis.support.writing import PARTIAL_SUFFIX
+
+STORE_VARIABLE = "TTT_ANALYZE_STORE"
+_FOLDER = re.compile(r"(\d+)x(\d+)-k(\d+)(-misere)?")
+_BLOCK = r"ply\d\d-x\d\d-o\d\d\.block"
+_PARTIAL = rf"\.{_BLOCK}\.[0-9a-f]+{re.escape(PARTIAL_SUFFIX)}"
+_ABANDONED_SECONDS = 60
+
+# In positions after symmetry: about a second's work, and about half a minute's.
+_WORTH_STORING = 10**8
+_LONG = 3 * 10**9
+
+
+@dataclass(frozen=True)
+class Stored:
+    game: Game
+    folder: Path
+    size: int
+    complete: bool
+
+
+def is_worth_storing(game: Game) -> bool:
+    return _work(game) > _WORTH_STORING
+
+
+def is_long(game: Game) -> bool:
+    return _work(game) > _LONG
+
+
+def store_folder(store: str | os.PathLike[str] | None) -> Path:
+    if chosen := store or os.environ.get(STORE_VARIABLE):
+        return Path(chosen).expanduser().absolute()
+    from platformdirs import user_cache_path
+
+    return user_cache_path("ttt-analyze", appauthor=False)
+
+
+def game_folder(game: Game, store: str | os.PathLike[str] | None) -> Path:
+    return store_folder(store) / (f"{game.size}-k{game.k}" + ("-misere" if game.misere else ""))
+
+
+def block_name(ply: int, x: int, o: int) -> str:
+    return f"ply{ply:02}-x{x:02}-o{o:02}.block"
+
+
+def is_complete(folder: Path) -> bool:
+    """The empty board is solved last."""
+    return os.path.exists(folder / block_name(0, 0, 0))
+
+
+def list_stored(store: str | os.PathLike[str] | None) -> list[Stored]:
+    found = []
+    for folder in sorted(store_folder(store).glob("*")):
+        if (name := _FOLDER.fullmatch(folder.name)) and (files := _files(folder, f"{_BLOCK}|{_PARTIAL}")):
+            with suppress(InputError, FileNotFoundError):
+                game = Game(int(name[1]), int(name[2]), int(name[3]), bool(name[4]))
+                found.append(Stored(game, folder, sum(file.stat().st_size for file in files), is_complete(folder)))
+    return found
+
+
+def remove_stored(game: Game, store: str | os.PathLike[str] | None) -> Stored:
+    """Deletes our own files alone, and the folder only if that empties it."""
+    stored = next((each for each in list_stored(store) if each.game == game), None)
+    if stored is None:
+        raise InputError(f"No solution of {game} is in {store_folder(store)}. See: ttt-analyze store list")
+    try:
+        for file in _files(stored.folder, f"{_BLOCK}|{_PARTIAL}"):
+            file.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot remove {error.filename}: {error.strerror}.") from None
+    with suppress(OSError):
+        stored.folder.rmdir()
+    return stored
+
+
+def sweep_up(folder: Path) -> None:
+    """Remove what a killed solve was writing. A recent file may belong to one that is still running."""
+    for file in _files(folder, _PARTIAL):
+        with suppress(OSError):
+            if time.time() - file.stat().st_mtime > _ABANDONED_SECONDS:
+                file.unlink()
+
+
+def _files(folder: Path, pattern: str) -> list[Path]:
+    return sorted(file for file in folder.glob("*") if re.fullmatch(pattern, file.name))
+
+
+def _work(game: Game) -> int:
+    boards = sum(comb(game.cells, ply) * comb(ply, ply // 2) for ply in range(game.cells + 1))
+    return boards // len(symmetries(game))

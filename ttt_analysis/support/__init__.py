@@ -1,0 +1,1 @@
+"""Errors, files, wording and progress: what every layer shares, with no knowledge of the game."""

@@ -1,0 +1,1 @@
+"""Results as terminal output, charts, reports, sites and files."""
