@@ -4,12 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ttt_analysis.analysis.api import assert_unbeatable, audit
+    from ttt_analysis.analysis.api import audit
     from ttt_analysis.analysis.results import Audit
     from ttt_analysis.game.rules import Game
     from ttt_analysis.solver.engines import solve
     from ttt_analysis.solver.solution import Solution
-    from ttt_analysis.support.errors import AmbiguousError, IllegalError, InputError, LimitError, UnreadableError
+    from ttt_analysis.support.errors import (
+        AmbiguousError,
+        IllegalError,
+        InputError,
+        LimitError,
+        UnreadableError,
+    )
+    from ttt_analysis.views.assertion import assert_unbeatable
     from ttt_analysis.views.explorer import explore
 
 __version__ = "0.1.0"
@@ -33,7 +40,7 @@ _HOMES = {
     "Audit": "analysis.results",
     "Game": "game.rules",
     "Solution": "solver.solution",
-    "assert_unbeatable": "analysis.api",
+    "assert_unbeatable": "views.assertion",
     "audit": "analysis.api",
     "explore": "views.explorer",
     "solve": "solver.engines",

@@ -18,7 +18,8 @@ Picker = Callable[[list[str]], object]
 
 _BOARD_HEADING = re.compile(r"board|position|state|grid|key|fen", re.I)
 _OTHER_HEADING = re.compile(
-    r"|id|index|no|n|#|row|game|ply|turn|player|class|label|value|result|winner|move|action|score|unnamed.*", re.I
+    r"|id|index|no|n|#|row|game|ply|turn|player|class|label|value|result|winner|move|action|score|unnamed.*",
+    re.I,
 )
 _SAMPLE_ROWS = 200
 
@@ -63,8 +64,10 @@ def find_boards(rows: Sequence[Row], game: Game) -> tuple[range, list[str], list
         names = [name.strip() for name in heading_of(span)[1][span.start : span.stop]]
         named = sum(bool(_BOARD_HEADING.search(name)) for name in names) if len(span) == 1 else 0
         foreign = sum(bool(_OTHER_HEADING.fullmatch(name)) for name in names)
-        return 2 * votes[span] >= max(votes.values()), named - foreign, sum(
-            _is_legal(pick(fields, span), game) for fields in sample
+        return (
+            2 * votes[span] >= max(votes.values()),
+            named - foreign,
+            sum(_is_legal(pick(fields, span), game) for fields in sample),
         )
 
     span = max((span for span in spans if votes[span]), key=merit)
@@ -122,7 +125,9 @@ def _entries(text: str, game: Game) -> list[Entry]:
     grids = list(_grids(text, game)) if game.rows > 1 else []
     if grids and len(grids) * game.rows >= plain:
         return grids
-    for rows in (lines, csv_rows(text)) if 2 * plain >= len(lines[:_SAMPLE_ROWS]) else (csv_rows(text), lines):
+    for rows in (
+        (lines, csv_rows(text)) if 2 * plain >= len(lines[:_SAMPLE_ROWS]) else (csv_rows(text), lines)
+    ):
         if (found := find_boards(rows, game)) and not (rows is lines and _has_csv_heading(text, game)):
             return [(line, pick(fields, found[0])) for line, fields in found[2]]
     # Nothing fits, so let the reader say what is wrong with the likeliest line.
@@ -140,12 +145,21 @@ def _has_csv_heading(text: str, game: Game) -> bool:
 def _grids(text: str, game: Game) -> Iterator[Entry]:
     """Boards drawn over several lines, with blank lines or captions between them."""
     lines = text.rstrip("\n").split("\n")
-    if any(len(re.findall("[XO.]", line.upper())) >= game.cells > game.cols for line in lines[:5] if " " not in line):
+    if any(
+        len(re.findall("[XO.]", line.upper())) >= game.cells > game.cols
+        for line in lines[:5]
+        if " " not in line
+    ):
         return
-    body = [line if not re.search(r"[^\W\d_xo]{3}", re.sub("none|null|array|dtype.*", "", line.lower())) else "" for line in lines]
+    body = [
+        line if not re.search(r"[^\W\d_xo]{3}", re.sub("none|null|array|dtype.*", "", line.lower())) else ""
+        for line in lines
+    ]
     for spaced in (body, [line for line in body if line.strip()]):
         blocks = list(re.finditer(r"(?:.*\S.*\n)+", "\n".join(spaced) + "\n"))
-        if blocks and all(block[0].count("\n") > 1 and looks_like_board(block[0], game) for block in blocks[:1]):
+        if blocks and all(
+            block[0].count("\n") > 1 and looks_like_board(block[0], game) for block in blocks[:1]
+        ):
             yield from ((block.string.count("\n", 0, block.start()) + 1, block[0]) for block in blocks)
             return
     if len(lines) == game.rows and looks_like_board(text, game):

@@ -56,7 +56,9 @@ def legal_board(shown: Position, game: Game, first: Side | None = None) -> Board
     if game.lines_in(shown.x) and game.lines_in(shown.o):
         raise IllegalError(f"{name}: both sides have a line, and the first one ends the game.")
     if abs(crosses - noughts) > 1:
-        raise IllegalError(f"{name}: X has {crosses} and O has {noughts}, but turns alternate. Check the marks.")
+        raise IllegalError(
+            f"{name}: X has {crosses} and O has {noughts}, but turns alternate. Check the marks."
+        )
     if crosses != noughts:
         began: Side = "x" if crosses > noughts else "o"
         if first not in (None, began):

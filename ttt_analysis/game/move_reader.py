@@ -51,13 +51,16 @@ def read_moves(text: str, game: Game, notation: str | None = None) -> Moves:
     return Moves(tuple(cells[name] for name in names), chosen, tuple(sides), len(fitting) > 1)
 
 
-def who_began(moves: Moves, first: Side | None) -> Side:
-    """Check that the sides named in a whole game alternate, and say who moved first."""
+def who_began(moves: Moves, first: Side | None, only_ply: int | None = None) -> Side:
+    """Check that the sides named in the moves alternate, and say who moved first.
+
+    For one player's moves alone, `only_ply` is the ply of the first of them.
+    """
     for index, side in enumerate(moves.sides):
         if side is not None:
-            began = other(side) if index % 2 else side
+            began = other(side) if (index if only_ply is None else only_ply) % 2 else side
             if first not in (None, began):
-                raise IllegalError(f"In move {index + 1}, {side.upper()} plays out of turn. Sides alternate.")
+                raise IllegalError(f"In move {index + 1}, {side.upper()} plays out of turn. Check the marks.")
             first = began
     return first or "x"
 
@@ -69,7 +72,9 @@ def check_move(position: Position, cell: int, labels: Labels, name: str) -> None
         raise IllegalError(f"{name} comes after the end of the game: {ending}. Leave it out.")
     if cell not in labels.game.free_cells(position):
         owner = labels.mark("x" if position.x >> cell & 1 else "o")
-        raise IllegalError(f"{name} plays on {labels.cell(cell)}, which {owner} has taken. Choose a free cell.")
+        raise IllegalError(
+            f"{name} plays on {labels.cell(cell)}, which {owner} has taken. Choose a free cell."
+        )
 
 
 def _cells_by_name(game: Game, notation: str) -> dict[str, int]:
@@ -79,9 +84,17 @@ def _cells_by_name(game: Game, notation: str) -> dict[str, int]:
 
 def _without_turn_numbers(text: str) -> str:
     numbers = [int(number) for number in _TURN_NUMBER.findall(text)]
-    if numbers == list(range(1, len(numbers) + 1)) and re.match(r"\s*1[.):]\s*[\w(\[]", text) and "( " not in text:
+    if (
+        numbers == list(range(1, len(numbers) + 1))
+        and re.match(r"\s*1[.):]\s*[\w(\[]", text)
+        and "( " not in text
+    ):
         inside_pair = re.search(r"\(\d+\s*,?\s+\d+\)", text)
-        return re.sub(r"(?<![\w(,.])\d{1,2}[.:](?!\d)", " ", text) if inside_pair else _TURN_NUMBER.sub(" ", text)
+        return (
+            re.sub(r"(?<![\w(,.])\d{1,2}[.:](?!\d)", " ", text)
+            if inside_pair
+            else _TURN_NUMBER.sub(" ", text)
+        )
     return text
 
 
@@ -98,7 +111,13 @@ def _looks_paired(text: str, game: Game) -> bool:
     gaps = re.findall(r"(?<=\d)\D+(?=\d)", text)
     within, between = set(gaps[::2]), set(gaps[1::2])
     small = all(int(number[:9]) <= max(game.rows, game.cols) for number in numbers)
-    return small and len(within) == 1 and bool(between) and not within & between and not re.search("[a-z]", gaps[0])
+    return (
+        small
+        and len(within) == 1
+        and bool(between)
+        and not within & between
+        and not re.search("[a-z]", gaps[0])
+    )
 
 
 def _names(text: str, game: Game, paired: bool) -> tuple[list[str], list[Side | None]]:
@@ -108,7 +127,9 @@ def _names(text: str, game: Game, paired: bool) -> tuple[list[str], list[Side | 
     side: Side | None = None
     for mark, square, digits, word in _TOKEN.findall(re.sub(r"\b([xo])(?=[a-z]\d)", r"\1 ", text)):
         if word:
-            raise UnreadableError(f"Cannot read {excerpt(word)} as a move. Write moves as in 0 4 8, or b2 a1.")
+            raise UnreadableError(
+                f"Cannot read {excerpt(word)} as a move. Write moves as in 0 4 8, or b2 a1."
+            )
         if mark:
             side = "x" if mark == "x" else "o"
             continue
@@ -124,5 +145,7 @@ def _names(text: str, game: Game, paired: bool) -> tuple[list[str], list[Side | 
     if not paired:
         return parts, sides
     if len(parts) % 2:
-        raise UnreadableError(f"In move {len(parts) // 2 + 1}, a row has no column. Write it as (row, column).")
+        raise UnreadableError(
+            f"In move {len(parts) // 2 + 1}, a row has no column. Write it as (row, column)."
+        )
     return [f"({row},{col})" for row, col in zip(parts[::2], parts[1::2])], sides[::2]

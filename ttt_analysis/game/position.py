@@ -5,6 +5,7 @@ Bit n stands for cell n:   0 1 2
                            6 7 8
 """
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -65,7 +66,7 @@ class Position(NamedTuple):
 EMPTY = Position()
 
 
-def positions_along(moves: tuple[int, ...] | list[int], start: Position = EMPTY) -> list[Position]:
+def positions_along(moves: Iterable[int], start: Position = EMPTY) -> list[Position]:
     """`start`, then the position after each move."""
     positions = [start]
     for cell in moves:

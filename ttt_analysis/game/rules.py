@@ -101,7 +101,9 @@ class Game:
     def marks(self, position: Position) -> str:
         """One of X, O or a dot for each cell."""
         x, o = position
-        return "".join(["X" if x >> cell & 1 else "O" if o >> cell & 1 else "." for cell in range(self.cells)])
+        return "".join(
+            ["X" if x >> cell & 1 else "O" if o >> cell & 1 else "." for cell in range(self.cells)]
+        )
 
     def board(self, position: Position) -> str:
         """The form used in JSON and for graph nodes: `X../.O./..X`."""

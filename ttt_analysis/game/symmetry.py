@@ -33,7 +33,10 @@ def symmetries(game: Game) -> tuple[Symmetry, ...]:
     """The identity first. Eight for a square and four otherwise; fewer where some coincide, as on one row."""
     places = [divmod(cell, game.cols) for cell in range(game.cells)]
     images = [
-        [(game.rows - 1 - row if flip else row, game.cols - 1 - col if mirror else col) for row, col in places]
+        [
+            (game.rows - 1 - row if flip else row, game.cols - 1 - col if mirror else col)
+            for row, col in places
+        ]
         for flip in (False, True)
         for mirror in (False, True)
     ]

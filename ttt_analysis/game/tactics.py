@@ -10,6 +10,7 @@ class Tactics:
     def __init__(self, game: Game) -> None:
         self._game = game
         self._completions = lru_cache(1 << 18)(self._find_completions)
+        self.everywhere = game.full
         self.center = self._region(_middle(game.rows), _middle(game.cols))
         self.corners = self._region({0, game.rows - 1}, {0, game.cols - 1})
         self.edges = game.full & ~self.center & ~self.corners
@@ -20,7 +21,7 @@ class Tactics:
 
     def fork_cells(self, own: int, rival: int) -> int:
         """The free cells that give `own` two or more different winning cells."""
-        free = cells_in(self._game.full ^ (own | rival))
+        free = cells_in(self.everywhere ^ (own | rival))
         return sum(1 << cell for cell in free if self.winning_cells(own | 1 << cell, rival).bit_count() > 1)
 
     def opposite_corners(self, rival: int) -> int:

@@ -13,7 +13,9 @@ Graph: TypeAlias = "nx.DiGraph[str]"
 MAX_NODES = 500_000
 
 
-def build_graph(game: Game, root: Position = EMPTY, reduced: bool = False) -> tuple[Graph, dict[Position, str]]:
+def build_graph(
+    game: Game, root: Position = EMPTY, reduced: bool = False
+) -> tuple[Graph, dict[Position, str]]:
     """Everything reachable from `root`, and the node of each position.
 
     Nodes have `ply` and `terminal`; finished boards also have `value`. Edges have `move`. In the

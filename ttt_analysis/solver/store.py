@@ -67,7 +67,9 @@ def list_stored(store: str | os.PathLike[str] | None) -> list[Stored]:
         if (name := _FOLDER.fullmatch(folder.name)) and (files := _files(folder, f"{_BLOCK}|{_PARTIAL}")):
             with suppress(InputError, FileNotFoundError):
                 game = Game(int(name[1]), int(name[2]), int(name[3]), bool(name[4]))
-                found.append(Stored(game, folder, sum(file.stat().st_size for file in files), is_complete(folder)))
+                found.append(
+                    Stored(game, folder, sum(file.stat().st_size for file in files), is_complete(folder))
+                )
     return found
 
 

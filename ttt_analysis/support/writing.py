@@ -15,10 +15,12 @@ def partial_name(path: Path) -> Path:
     return path.with_name(f".{path.name[:80]}.{os.urandom(6).hex()}{PARTIAL_SUFFIX}")
 
 
-def check_output(path: Path, endings: Collection[str]) -> None:
+def check_output(path: Path, endings: Collection[str], inputs: Collection[str] = ()) -> None:
     """Refuse, before any work is done, a file that could not be written."""
     if path.suffix.lower() not in endings:
         raise InputError(f"Cannot tell the format of {path}. End its name with {listed(endings, 'or')}.")
+    if any(os.path.realpath(name) == os.path.realpath(path) for name in inputs):
+        raise InputError(f"{path} is also an input. Choose another name for the output.")
     if os.path.isdir(path):
         raise InputError(f"{path} is a folder. Give the name of a file.")
     if os.path.exists(path) and not os.access(path, os.W_OK):

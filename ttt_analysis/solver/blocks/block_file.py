@@ -56,10 +56,16 @@ class BlockFile:
         self._path, self._block = path, block
         lead = self._read(0, _LEAD.size)
         magic, version, length, checksum = _LEAD.unpack(lead)
-        if magic != MAGIC or length > 1 << 24 or _checksum(version, text := self._read(_LEAD.size, length)) != checksum:
+        if (
+            magic != MAGIC
+            or length > 1 << 24
+            or _checksum(version, text := self._read(_LEAD.size, length)) != checksum
+        ):
             raise DamagedBlockError(block, "has a damaged header")
         if version != FORMAT_VERSION:
-            raise InputError(f"{path} has format {version}, which is newer than this release. Upgrade ttt-analysis.")
+            raise InputError(
+                f"{path} has format {version}, which is newer than this release. Upgrade ttt-analysis."
+            )
         header = json.loads(text)
         if any(header[key] != value for key, value in _identity(game, block).items()):
             raise DamagedBlockError(block, "belongs to another block")

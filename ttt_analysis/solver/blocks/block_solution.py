@@ -24,7 +24,10 @@ class BlockSolution(Solution):
 
     def block_census(self) -> Census:
         """The counts that were made while solving."""
-        tiers = ([self.shelf.count(block) for block in self._layout.tier(ply)] for ply in range(self.game.cells + 1))
+        tiers = (
+            [self.shelf.count(block) for block in self._layout.tier(ply)]
+            for ply in range(self.game.cells + 1)
+        )
         plies = (
             PlyCount(total(count.positions for count in tier), total(count.terminal for count in tier))
             for tier in tiers

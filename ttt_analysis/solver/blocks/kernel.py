@@ -41,7 +41,10 @@ class BlockSolver:
         illegal = np.where(played_on, np.uint8(UNREACHABLE), np.uint8(255))
         overlays: list[tuple[np.ufunc, _Overlay]] = []
         if has_line.any():
-            overlays += [(np.maximum, _Overlay(raised, *last_mover)), (np.minimum, _Overlay(ending, *last_mover))]
+            overlays += [
+                (np.maximum, _Overlay(raised, *last_mover)),
+                (np.minimum, _Overlay(ending, *last_mover)),
+            ]
         if played_on.any():
             overlays.append((np.minimum, _Overlay(illegal, *mover)))
         for start in range(0, self._height, self._step):
@@ -67,7 +70,9 @@ class BlockSolver:
         return np.ascontiguousarray(best.T)
 
     def _add_row_moves(self, stripe: Scores, rows: slice, below: Scores) -> None:
-        targets, turns = (table[:, rows] for table in self._tables.row_moves(self._block.row_counts, self._block.mover))
+        targets, turns = (
+            table[:, rows] for table in self._tables.row_moves(self._block.row_counts, self._block.mover)
+        )
         for turn, columns in enumerate(self._tables.column_turns(self._block.column_counts)):
             uses = turns == turn
             parents = np.flatnonzero(uses.any(axis=0))

@@ -71,7 +71,9 @@ def marks_of(arrangements: Numbers, player: int) -> Numbers:
 class Half:
     def __init__(self, game: Game, mask: int) -> None:
         self.mask, self.size = mask, mask.bit_count()
-        self._tables = [np.array(table, np.int64) for table in zip(*(each.tables for each in symmetries(game)))]
+        self._tables = [
+            np.array(table, np.int64) for table in zip(*(each.tables for each in symmetries(game)))
+        ]
         self._masks = np.zeros(1, np.int64)
         self._sizes = np.zeros(1, np.int64)
         for cell in cells_in(mask):
@@ -161,7 +163,9 @@ class Layout:
         return np.asarray(arrangements[self.row_half.images(arrangements).min(axis=0) == arrangements])
 
     def _search_row(self, x: int, o: int) -> tuple[int, int, int, int]:
-        least, turn = min((each.mask(o) << MAX_CELLS | each.mask(x), n) for n, each in enumerate(self._symmetries))
+        least, turn = min(
+            (each.mask(o) << MAX_CELLS | each.mask(x), n) for n, each in enumerate(self._symmetries)
+        )
         counts = x.bit_count(), o.bit_count()
         return *counts, int(self.rows(counts).searchsorted(least)), turn
 

@@ -99,14 +99,22 @@ def _cluster(shelf: DiskShelf, address: str) -> Iterator[Executor]:
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError, TypeError):
-        raise InputError(f"No Dask scheduler answers at {address}. Start one, or leave out --scheduler.") from None
+        raise InputError(
+            f"No Dask scheduler answers at {address}. Start one, or leave out --scheduler."
+        ) from None
     with client:
         shelf.folder.mkdir(parents=True, exist_ok=True)
         if blind := [worker for worker, sees in client.run(shelf.folder.is_dir).items() if not sees]:
-            raise InputError(f"The worker {blind[0]} cannot see {shelf.folder}. Choose a shared folder with --store.")
+            raise InputError(
+                f"The worker {blind[0]} cannot see {shelf.folder}. Choose a shared folder with --store."
+            )
         if not client.nthreads():
-            raise InputError(f"The scheduler at {address} has no workers. Start one with: dask worker {address}")
+            raise InputError(
+                f"The scheduler at {address} has no workers. Start one with: dask worker {address}"
+            )
         try:
             yield client.get_executor(pure=False)
         except KilledWorker:
-            raise InputError("Workers keep dying on one block. Give them more memory or fewer threads.") from None
+            raise InputError(
+                "Workers keep dying on one block. Give them more memory or fewer threads."
+            ) from None

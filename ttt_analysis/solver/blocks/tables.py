@@ -31,7 +31,9 @@ class Tables:
         arrays give the pattern of each of the block's rows and columns.
         """
         marks = block.row_counts[player]
-        rows = self.layout.row_half.masks(marks).searchsorted(marks_of(self.layout.rows(block.row_counts), player))
+        rows = self.layout.row_half.masks(marks).searchsorted(
+            marks_of(self.layout.rows(block.row_counts), player)
+        )
         columns = self._column_patterns(block.column_counts, player)
         return *self._lines(marks, block.column_counts[player]), rows, columns
 
@@ -39,7 +41,9 @@ class Tables:
         """For each free cell and row: the child's row, and the symmetry that takes the child there."""
         half = self.layout.row_half
         images = half.images(half.children(self.layout.rows(counts), counts, mover))
-        return self.layout.rows(after_move(counts, mover)).searchsorted(images.min(axis=0)), images.argmin(axis=0)
+        return self.layout.rows(after_move(counts, mover)).searchsorted(images.min(axis=0)), images.argmin(
+            axis=0
+        )
 
     def _row_weights(self, counts: Counts) -> Numbers:
         """How many arrangements each row stands for."""

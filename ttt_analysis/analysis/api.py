@@ -1,0 +1,28 @@
+"""Auditing from Python."""
+
+from ttt_analysis.analysis.audit import audit_player
+from ttt_analysis.analysis.results import Audit
+from ttt_analysis.analysis.tree import MAX_POSITIONS, seats_named
+from ttt_analysis.game.rules import CLASSIC, Game
+from ttt_analysis.players.catalogue import AI, DEFAULT_AI, open_player
+from ttt_analysis.players.options import PlayerOptions
+from ttt_analysis.solver.engines import StorePath, solution_for
+
+
+def audit(
+    ai: AI = DEFAULT_AI,
+    game: Game = CLASSIC,
+    *,
+    seat: str = "both",
+    store: StorePath = None,
+    max_positions: int = MAX_POSITIONS,
+    **options: object,
+) -> Audit:
+    """Follow every line against `ai`: a name or file as on the command line, or any callable.
+
+    `options` are the flags of `audit-ai` that describe an AI, such as `freeze=1`, `timeout=5` or `marks="X,O"`.
+    """
+    seats, chosen = seats_named(seat), PlayerOptions.from_keywords(options)
+    solution = solution_for(game, store)
+    with open_player(ai, solution, chosen) as player:
+        return audit_player(player, solution, seats, max_positions)

@@ -1,0 +1,132 @@
+"""Auditing many AIs, ranking them, and playing them against each other exactly."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ttt_analysis.analysis.audit import audit_player
+from ttt_analysis.analysis.results import DEFAULT_MAX_PATHS, Audit, SkippedSeat
+from ttt_analysis.analysis.tree import MAX_POSITIONS, SIDE_OF, Seat, Tree
+from ttt_analysis.game.position import EMPTY, VALUES, Position, Value
+from ttt_analysis.players.catalogue import open_player
+from ttt_analysis.players.options import PlayerOptions
+from ttt_analysis.solver.solution import Solution
+from ttt_analysis.support import machine
+from ttt_analysis.support.errors import InputError, LimitError
+from ttt_analysis.support.progress import SILENT, Progress
+
+MAX_AIS = 500
+_BEST_FIRST = ("unbeatable", "no-loss-found", "faulty", "beatable", "skipped")
+
+
+@dataclass(frozen=True)
+class Pairing:
+    x: int
+    o: int
+    chances: dict[Value, Fraction] | None
+    """None where a player's choices were sampled. Faults take what is left of 1."""
+
+    @property
+    def fault(self) -> Fraction:
+        return 1 - sum(self.chances.values(), Fraction(0)) if self.chances else Fraction(0)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    audits: tuple[Audit, ...]
+    pairings: tuple[Pairing, ...]
+
+    def ranking(self) -> list[tuple[int, int]]:
+        """Rank and index, best first. Equals share a rank."""
+        merits = [_merit(audit) for audit in self.audits]
+        ordered = sorted(merits)
+        return sorted((ordered.index(merit) + 1, index) for index, merit in enumerate(merits))
+
+    def to_dict(self, max_paths: int = DEFAULT_MAX_PATHS) -> dict[str, object]:
+        return {
+            "ais": [audit.to_dict(max_paths) for audit in self.audits],
+            "ranking": [{"rank": rank, "ai": index} for rank, index in self.ranking()],
+            "head_to_head": [
+                {
+                    "x": pairing.x,
+                    "o": pairing.o,
+                    "probability": pairing.chances
+                    and {value: str(pairing.chances[value]) for value in VALUES},
+                    **({"fault": str(pairing.fault)} if pairing.fault else {}),
+                }
+                for pairing in self.pairings
+            ],
+        }
+
+
+def compare(
+    names: Sequence[str],
+    solution: Solution,
+    options: PlayerOptions | None = None,
+    seats: Sequence[Seat] = tuple(SIDE_OF),
+    limit: int = MAX_POSITIONS,
+    progress: Progress = SILENT,
+) -> Comparison:
+    """An AI that cannot be run is skipped, with its reason."""
+    if len(names) > MAX_AIS:
+        raise LimitError(f"{len(names)} AIs are too many to compare at once; the limit is {MAX_AIS}.")
+
+    def attempt(name: str) -> Audit:
+        try:
+            with open_player(name, solution, options) as player:
+                return audit_player(player, solution, seats, limit)
+        except InputError as error:
+            return Audit(name, solution.game, dict.fromkeys(seats, SkippedSeat(str(error))))
+        finally:
+            progress.advance()
+
+    progress.begin("Auditing", len(names))
+    # Each audit already keeps several workers busy; a second one fills the gaps between their batches.
+    executor = ThreadPoolExecutor(min(2, machine.cores()))
+    try:
+        audits = tuple(executor.map(attempt, names))
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)
+    return Comparison(audits, _pairings(audits))
+
+
+def _pairings(audits: Sequence[Audit]) -> tuple[Pairing, ...]:
+    firsts, seconds = (
+        {n: audit.audited[seat] for n, audit in enumerate(audits) if seat in audit.audited}
+        for seat in SIDE_OF
+    )
+    return tuple(
+        Pairing(x, o, None if first.sampled or second.sampled else _play_out(first.tree, second.tree))
+        for x, first in firsts.items()
+        for o, second in seconds.items()
+        if x != o
+    )
+
+
+def _play_out(first: Tree, second: Tree) -> dict[Value, Fraction]:
+    """Each audit covered every opponent, so the two trees already hold all the answers."""
+    chances = dict.fromkeys(VALUES, Fraction(0))
+    tier = {EMPTY: Fraction(1)}
+    while tier:
+        following: dict[Position, Fraction] = defaultdict(Fraction)
+        for position, chance in tier.items():
+            if result := first.game.result(position):
+                chances[result] += chance
+                continue
+            for cell, share in (first if position.mover == "x" else second).decisions[position].moves.items():
+                following[position.play(cell)] += chance * share
+        tier = following
+    return chances
+
+
+def _merit(audit: Audit) -> tuple[list[int], Fraction, Fraction, int]:
+    """Lower is better: the verdicts, the worst first; then the chances of losing; then wins let slip."""
+    seats = audit.audited.values()
+    return (
+        sorted((_BEST_FIRST.index(verdict) for verdict in audit.verdicts.values()), reverse=True),
+        sum((seat.tree.totals.loss_to_random for seat in seats), Fraction(0)),
+        sum((seat.tree.totals.loss_to_best for seat in seats), Fraction(0)),
+        sum(len(seat.missed_wins) for seat in seats),
+    )

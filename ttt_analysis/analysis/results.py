@@ -1,0 +1,154 @@
+"""What an audit finds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, Literal
+
+from ttt_analysis.analysis.grading import GradedMove
+from ttt_analysis.analysis.patch import Patch
+from ttt_analysis.analysis.patterns import Pattern
+from ttt_analysis.analysis.tree import Seat, Tree
+from ttt_analysis.game.position import Position
+from ttt_analysis.game.rules import Game
+from ttt_analysis.game.symmetry import canonical, canonical_move
+from ttt_analysis.players.player import Fault, HelperCheck
+from ttt_analysis.support.display import DrawsItself
+from ttt_analysis.support.errors import LimitError
+
+Verdict = Literal["skipped", "beatable", "faulty", "no-loss-found", "unbeatable"]
+DEFAULT_MAX_PATHS = 1000
+MAX_LISTED_PATHS = 2_000_000
+
+
+@dataclass(frozen=True)
+class SkippedSeat:
+    reason: str
+    verdict: Verdict = "skipped"
+
+
+@dataclass(frozen=True)
+class SeatAudit:
+    verdict: Verdict
+    sampled: str | None
+    """Why the audit is not exact, if it is not."""
+    tree: Tree = field(repr=False)
+    blunders: tuple[GradedMove, ...] = field(repr=False)
+    missed_wins: tuple[GradedMove, ...] = field(repr=False)
+    slow_wins: tuple[GradedMove, ...] = field(repr=False)
+    faults: dict[Position, Fault] = field(repr=False)
+    patch: Patch | None = field(repr=False)
+    """None where perfect play loses this seat, so that no AI can hold it."""
+
+    def blunder_classes(self) -> list[list[GradedMove]]:
+        classes: dict[tuple[Position, int], list[GradedMove]] = {}
+        for move in self.blunders:
+            classes.setdefault(canonical_move(self.tree.game, move.position, move.cell), []).append(move)
+        return list(classes.values())
+
+    @property
+    def lost_board_classes(self) -> int:
+        return len({canonical(self.tree.game, position) for position in self.tree.lost_boards})
+
+    def win_paths(self, limit: int = 0) -> Iterator[tuple[int, ...]]:
+        return islice(self.tree.losing_games(), limit or None)
+
+
+@dataclass(frozen=True, repr=False)
+class Audit(DrawsItself):
+    """Use `unbeatable`, `verdicts`, `win_paths` and `to_dict`. The other fields serve the views."""
+
+    ai: str
+    game: Game
+    seats: dict[Seat, SeatAudit | SkippedSeat]
+    reading: str | None = None
+    assumes: tuple[str, ...] = ()
+    helpers: tuple[HelperCheck, ...] = ()
+    patterns: tuple[Pattern, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Audit of {self.ai}: {', '.join(f'{seat} {verdict}' for seat, verdict in self.verdicts.items())}>"
+
+    @property
+    def unbeatable(self) -> bool:
+        """Whether every seat that was asked for is proved."""
+        return all(verdict == "unbeatable" for verdict in self.verdicts.values())
+
+    @property
+    def verdicts(self) -> dict[str, Verdict]:
+        return {seat: result.verdict for seat, result in self.seats.items()}
+
+    @property
+    def audited(self) -> dict[Seat, SeatAudit]:
+        """The seats that were not skipped, a losing one first."""
+        found = [(seat, result) for seat, result in self.seats.items() if isinstance(result, SeatAudit)]
+        order = ("beatable", "faulty", "no-loss-found", "unbeatable")
+        return dict(sorted(found, key=lambda item: order.index(item[1].verdict)))
+
+    def win_paths(self) -> Iterator[tuple[int, ...]]:
+        """Every game that beats the AI, as cells: seat by seat, and shortest first within a seat."""
+        for result in self.audited.values():
+            yield from result.win_paths()
+
+    def to_dict(self, max_paths: int = DEFAULT_MAX_PATHS) -> dict[str, Any]:
+        """What `audit-ai --json` prints. A `max_paths` of 0 lists every win path."""
+        return {
+            "ai": self.ai,
+            "game": self.game.to_dict(),
+            "convention": self.reading,
+            "assumes": list(self.assumes),
+            "helpers": {
+                check.name: {
+                    "checked": check.checked,
+                    "wrong": check.wrong,
+                    "example": None if check.example is None else self.game.board(check.example),
+                }
+                for check in self.helpers
+            },
+            "patterns": [pattern.kind for pattern in self.patterns],
+            "seats": {seat: _seat_dict(result, max_paths) for seat, result in self.seats.items()},
+        }
+
+
+def _seat_dict(seat: SeatAudit | SkippedSeat, max_paths: int) -> dict[str, Any]:
+    if isinstance(seat, SkippedSeat):
+        return {"verdict": seat.verdict, "reason": seat.reason}
+    board, totals = seat.tree.game.board, seat.tree.totals
+    if min(max_paths or totals.lost, totals.lost) > MAX_LISTED_PATHS:
+        raise LimitError(
+            f"There are {totals.lost:,} win paths, and JSON holds at most {MAX_LISTED_PATHS:,}. "
+            "Lower --max-paths, or stream them without --json."
+        )
+
+    def mistakes(moves: tuple[GradedMove, ...]) -> list[dict[str, Any]]:
+        return [
+            {
+                "board": board(move.position),
+                "cell": move.cell,
+                "better": list(move.better),
+                "reason": move.reasons[-1].kind,
+                "rule": seat.tree.decisions[move.position].rule,
+            }
+            for move in moves
+        ]
+
+    chances = {"random": str(totals.loss_to_random), "best": str(totals.loss_to_best)}
+    patch = seat.patch.moves if seat.patch else {}
+    return {
+        "verdict": seat.verdict,
+        "exact": not seat.sampled,
+        "sampled_because": seat.sampled,
+        "positions": len(seat.tree),
+        "games": {"won": totals.won, "drawn": totals.drawn, "lost": totals.lost},
+        "lost_boards": len(seat.tree.lost_boards),
+        "lost_board_classes": seat.lost_board_classes,
+        "loss_probability": None if seat.sampled else chances,
+        "win_paths": [list(path) for path in seat.win_paths(max_paths)],
+        "blunders": mistakes(seat.blunders),
+        "missed_wins": mistakes(seat.missed_wins),
+        "slow_wins": mistakes(seat.slow_wins),
+        "faults": [{"board": board(position), **fault._asdict()} for position, fault in seat.faults.items()],
+        "can_be_held": seat.patch is not None,
+        "patch": [{"board": board(position), "cell": cell} for position, cell in patch.items()],
+        "patch_proved": seat.patch is not None and seat.patch.proved,
+    }

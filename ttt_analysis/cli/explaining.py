@@ -1,0 +1,123 @@
+"""`explain` and `review`."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ttt_analysis.analysis.tree import SIDE_OF, one_seat
+from ttt_analysis.cli import output
+from ttt_analysis.cli.options import AiFlags, First, GameFlags, Json, OneSeat
+from ttt_analysis.game.board_reader import Board, read_board, read_side
+from ttt_analysis.game.notation import NOTATIONS, Labels
+from ttt_analysis.game.position import VALUES
+from ttt_analysis.players.catalogue import open_player
+from ttt_analysis.solver.engines import solution_for
+from ttt_analysis.support.errors import InputError, unknown
+from ttt_analysis.support.words import counted
+
+
+def explain(
+    context: typer.Context,
+    game: GameFlags,
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[BOARD]", help="A board, in any usual form.", show_default=False),
+    ] = None,
+    file: Annotated[
+        Path | None,
+        typer.Option(
+            "--file", metavar="FILE", help="A drawn grid, one board a line, or a CSV file; - for stdin."
+        ),
+    ] = None,
+    first: First = None,
+    as_json: Json = False,
+) -> None:
+    """The value of a position and of each move, with reasons.
+
+    Example: ttt-analyze explain X../.O./..X
+    """
+    from ttt_analysis.analysis import explanation
+    from ttt_analysis.views.terminal.position_view import show_evaluations, show_explanation
+
+    labels = game.labels
+    for word in words or []:
+        # Unknown options are let through because a board may begin with dashes.
+        if word.startswith("--") and set(word.lower()) - set("-xo/|,0 ") and word[2:3].isalpha():
+            raise unknown(
+                "option", word, [each.opts[0] for each in context.command.params if "--" in each.opts[0]]
+            )
+    if bool(words) == bool(file):
+        raise InputError("Give either a board, as in: explain X../.O./..X, or --file FILE.")
+    boards = (
+        _boards_in(file, labels, first) if file else [read_board(" ".join(words or []), labels.game, first)]
+    )
+    with output.progress() as progress:
+        solution = solution_for(labels.game, game.store, progress)
+        evaluations = [solution.evaluate(board) for board in boards]
+    if as_json and file:
+        tally = Counter(each.value for each in evaluations)
+        summary = {value: tally[value] for value in VALUES}
+        output.print_json({"positions": [each.to_dict() for each in evaluations], "summary": summary})
+    elif as_json:
+        output.print_json(evaluations[0].to_dict())
+    elif len(boards) > 1:
+        show_evaluations(output.stdout(), evaluations, labels.notation)
+    else:
+        own = Labels(labels.game, labels.notation, boards[0].first)
+        show_explanation(output.stdout(), explanation.explain(solution, boards[0]), own)
+
+
+def review(
+    game: GameFlags,
+    flags: AiFlags,
+    words: Annotated[
+        list[str], typer.Argument(metavar="MOVES", help="The moves in order, in any usual notation.")
+    ],
+    against: Annotated[
+        str | None, typer.Option(metavar="AI", help="MOVES are yours alone, and this AI made the others.")
+    ] = None,
+    seat: OneSeat = "second",
+    first: First = None,
+    as_json: Json = False,
+) -> None:
+    """Grade each move of a game.
+
+    Example: ttt-analyze review "0 8 6 7" --against heuristic
+    """
+    from ttt_analysis.analysis import review as reviewer
+    from ttt_analysis.game.move_reader import read_moves, who_began
+    from ttt_analysis.views.terminal.position_view import show_review
+
+    side = SIDE_OF[one_seat(seat)]
+    moves = read_moves(" ".join(words), game.labels.game, game.notation)
+    began = who_began(moves, read_side(first), only_ply=("o", "x").index(side) if against else None)
+    labels = Labels(game.game, moves.notation, began)
+    with output.progress() as progress:
+        solution = solution_for(labels.game, game.store, progress)
+        if against:
+            with open_player(against, solution, flags.options, progress) as ai:
+                result = reviewer.review_against(solution, moves.cells, labels, ai, side)
+        else:
+            result = reviewer.review(solution, moves.cells, labels)
+    if moves.guessed or (game.notation is None and moves.notation != game.labels.notation):
+        output.note(f"Read as {NOTATIONS[moves.notation]}." + " --notation changes that." * moves.guessed)
+    if result.possible_games > 1:
+        output.note(
+            f"{against} is random, so {counted(result.possible_games, 'game')} are possible with these moves. "
+            "This is one of them, a loss for it if any is. To review yours, give both sides' moves."
+        )
+    if as_json:
+        output.print_json(result.to_dict())
+    else:
+        show_review(output.stdout(), result)
+
+
+def _boards_in(file: Path, labels: Labels, first: str | None) -> list[Board]:
+    from ttt_analysis.game.board_file import read_boards
+    from ttt_analysis.support.reading import decode, read_text
+
+    text = decode(sys.stdin.buffer.read(), "The input") if str(file) == "-" else read_text(file)
+    return read_boards(text, str(file), labels.game, read_side(first))

@@ -1,0 +1,40 @@
+"""The entry point: the process and its streams."""
+
+import gc
+import io
+import os
+import signal
+import sys
+
+_INTERRUPTED = 130
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    # Nothing here multiplies matrices, and starting BLAS's threads doubles the time to import NumPy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Audits make millions of small objects and hardly a cycle.
+    gc.set_threshold(100_000)
+    try:
+        from ttt_analysis.cli.app import build_app
+
+        build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="ttt-analyze")
+    except KeyboardInterrupt:
+        _leave_at_once()
+    except SystemExit as ending:
+        if ending.code == _INTERRUPTED:
+            _leave_at_once()
+        raise
+
+
+def _leave_at_once() -> None:
+    """Python would wait for threads that are deep in a block or in someone's AI."""
+    from ttt_analysis.players.process import end_all
+
+    end_all()
+    os._exit(_INTERRUPTED)

@@ -1,0 +1,106 @@
+"""`play`."""
+
+from contextlib import nullcontext
+
+from rich.console import Console
+
+from ttt_analysis.analysis.match import Match
+from ttt_analysis.analysis.tree import SIDE_OF, one_seat
+from ttt_analysis.cli import output
+from ttt_analysis.cli.options import Ai, AiFlags, First, GameFlags, OneSeat, TwoPlayer
+from ttt_analysis.game.board_reader import read_side
+from ttt_analysis.game.move_reader import read_moves
+from ttt_analysis.game.notation import Labels
+from ttt_analysis.players.catalogue import DEFAULT_AI, open_player
+from ttt_analysis.solver.engines import solution_for
+from ttt_analysis.support.errors import InputError
+from ttt_analysis.views.terminal import match_view, parts
+from ttt_analysis.views.terminal.position_view import show_review
+
+_HELP = "Type a cell, or hint, undo, restart or quit."
+
+
+def play(
+    game: GameFlags,
+    flags: AiFlags,
+    ai: Ai = DEFAULT_AI,
+    seat: OneSeat = "second",
+    two_player: TwoPlayer = False,
+    first: First = None,
+) -> None:
+    """Play in the terminal, against any AI or a friend.
+
+    Example: ttt-analyze play expert --seat first --notation numpad
+    """
+    labels = Labels(game.game, game.labels.notation, read_side(first) or "x")
+    side, console = SIDE_OF[one_seat(seat)], output.stdout()
+    with output.progress() as progress:
+        solution = solution_for(labels.game, game.store, progress)
+        opponent = None if two_player else open_player(ai, solution, flags.options, progress)
+    with opponent or nullcontext():
+        match = Match(solution, labels, opponent, side)
+        versus = f"The AI is {ai}, as {labels.mark(side)}." if opponent else "Two players."
+        console.print(parts.plain(f"{labels.game}. {versus}\n{_HELP}"))
+        while _take_turn(console, match):
+            pass
+        match_view.show_score(console, match)
+
+
+def _take_turn(console: Console, match: Match) -> bool:
+    """Show the game and wait for it to change. False means that the player has left."""
+    mark = match.labels.mark(match.position.mover)
+    if match.is_ais_turn:
+        if not (fault := match.play_ai()):
+            console.print(f"The AI plays {match.labels.cell(match.moves[-1])}.")
+            return True
+        console.print(parts.plain(f"The AI fails to move: {fault.message}"))
+    if match.result:
+        console.print()
+        show_review(console, match.review())
+        console.print()
+        match_view.show_score(console, match)
+    else:
+        match_view.show_board(console, match)
+    over = bool(match.result) or match.is_ais_turn
+    prompt = (
+        "Play again? (yes, no, undo) "
+        if over
+        else f"Your move ({mark}): "
+        if match.ai
+        else f"{mark} to move: "
+    )
+    while True:
+        try:
+            typed = console.input(prompt).strip().lower()
+        except (EOFError, UnicodeDecodeError):
+            console.print()
+            return False
+        if typed in ("q", "quit", "exit") or (over and typed in ("n", "no")):
+            return False
+        try:
+            if _obey(console, match, typed, over):
+                return True
+        except InputError as error:
+            console.print(parts.plain(str(error)))
+
+
+def _obey(console: Console, match: Match, typed: str, over: bool) -> bool:
+    """Whether the game changed."""
+    if typed in ("r", "restart") or (over and typed in ("y", "yes")):
+        match.restart()
+    elif typed in ("u", "undo"):
+        if not match.undo():
+            raise InputError("There is no move of yours to undo.")
+    elif over:
+        return False
+    elif typed in ("h", "hint"):
+        match_view.show_hint(console, match)
+        return False
+    elif not any(char.isdigit() for char in typed):
+        raise InputError(_HELP)
+    else:
+        cell, *more = read_moves(typed, match.labels.game, match.labels.notation).cells
+        if more:
+            raise InputError("One move at a time, please.")
+        match.play(cell)
+    return True

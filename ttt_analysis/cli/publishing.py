@@ -1,0 +1,121 @@
+"""`report`, `site` and `export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ttt_analysis.cli import output
+from ttt_analysis.cli.auditing import run_audit
+from ttt_analysis.cli.options import Ai, AiFlags, GameFlags, OneSeat, Seats, TwoPlayer
+from ttt_analysis.players.catalogue import DEFAULT_AI
+from ttt_analysis.solver.engines import solution_for
+from ttt_analysis.support.errors import InputError
+from ttt_analysis.support.words import counted, file_size
+from ttt_analysis.support.writing import check_folder, check_output
+
+
+def report(
+    game: GameFlags,
+    flags: AiFlags,
+    ai: Ai = DEFAULT_AI,
+    path: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="A .pdf, or a .png for one picture a page.")
+    ] = Path("report.pdf"),
+    figures: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also write each chart alone, as PNG and SVG.")
+    ] = None,
+    seat: Seats = "both",
+) -> None:
+    """Write a typeset report on an AI and on the game, as PDF or PNG pages.
+
+    Example: ttt-analyze report my_game.py -o report.pdf
+    """
+    check_output(path, (".pdf", ".png"))
+    if figures:
+        check_folder(figures)
+    solution, audit = run_audit(ai, seat, game, flags)
+    from ttt_analysis.views.report.typesetting import write_report
+
+    with output.progress() as progress:
+        progress.begin("Typesetting")
+        written = write_report(solution, audit, game.labels, path, figures)
+    output.say(f"Wrote {written[0]}" + (f" to {written[-1].name}." if len(written) > 1 else "."))
+    if figures:
+        output.say(f"Wrote the charts to {figures}.")
+
+
+def site(
+    game: GameFlags,
+    flags: AiFlags,
+    ai: Ai = DEFAULT_AI,
+    folder: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The site's folder.")] = Path(
+        "site"
+    ),
+    seat: OneSeat = "second",
+    two_player: TwoPlayer = False,
+    hints: Annotated[bool, typer.Option("--hints", help="Show the value of each move.")] = False,
+    scoreboard: Annotated[
+        bool, typer.Option("--scoreboard", help="Keep a tally. This adds a script.")
+    ] = False,
+    delay: Annotated[float, typer.Option(metavar="SECONDS", help="The pause before the AI replies.")] = 0.5,
+) -> None:
+    """Write a playable website that needs no JavaScript.
+
+    Example: ttt-analyze site heuristic -o site --hints
+    """
+    from ttt_analysis.analysis.playable import playable_against, playable_by_two
+    from ttt_analysis.analysis.tree import one_seat
+    from ttt_analysis.views.site.folder import check_site_folder, write_site
+    from ttt_analysis.views.site.pages import SiteOptions, render_site
+
+    labels, options, ai_seat = game.labels, SiteOptions(hints, scoreboard, delay), one_seat(seat)
+    check_site_folder(folder)
+    with output.progress() as progress:
+        solution = solution_for(labels.game, game.store, progress)
+        if two_player:
+            playable = playable_by_two(solution)
+        else:
+            playable = playable_against(ai, ai_seat, solution, flags.options, progress)
+        size = write_site(folder, render_site(playable, labels, options))
+    output.say(f"Wrote {counted(len(playable.moves), 'game page')} to {folder}, {file_size(size)} in all.")
+    output.say(f"Open {folder / 'index.html'} in a browser.")
+
+
+def export(
+    game: GameFlags,
+    flags: AiFlags,
+    path: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="FILE", help="Ends in .graphml, .gexf, .dot, .json or .csv."),
+    ],
+    reduced: Annotated[bool, typer.Option("--reduced", help="One node for each symmetry class.")] = False,
+    against: Annotated[
+        str | None, typer.Option(metavar="AI", help="Only what can be reached against this AI.")
+    ] = None,
+    below: Annotated[str | None, typer.Option(metavar="BOARD", help="Only what follows this board.")] = None,
+    seat: OneSeat = "second",
+) -> None:
+    """Write the solved graph as GraphML, GEXF, DOT, node-link JSON or CSV.
+
+    Example: ttt-analyze export -o classes.graphml --reduced
+    """
+    from ttt_analysis.analysis.reachable import graph_against
+    from ttt_analysis.analysis.tree import one_seat
+    from ttt_analysis.views.export import WRITERS, write_graph
+
+    check_output(path, WRITERS, inputs=[against] if against else [])
+    if reduced + bool(against) + bool(below) > 1:
+        raise InputError("Choose one of --reduced, --against and --below.")
+    with output.progress() as progress:
+        solution = solution_for(game.labels.game, game.store, progress)
+        if against:
+            graph = graph_against(
+                against, one_seat(seat), solution, flags.options, flags.max_positions, progress
+            )
+        else:
+            graph = (
+                solution.subgraph(below) if below else solution.reduced_graph if reduced else solution.graph
+            )
+        write_graph(graph, path)
+    output.say(f"Wrote {counted(len(graph), 'position')} and {counted(graph.size(), 'move')} to {path}.")

@@ -1,0 +1,63 @@
+"""A comparison as a CSV file for a spreadsheet."""
+
+import csv
+import io
+
+from ttt_analysis.analysis.comparison import Comparison
+from ttt_analysis.analysis.results import Audit, SeatAudit, SkippedSeat
+from ttt_analysis.game.notation import Labels
+from ttt_analysis.support.words import printable
+from ttt_analysis.views import phrases
+
+_SEAT_COLUMNS = (
+    "verdict",
+    "games_lost",
+    "loss_to_random",
+    "loss_to_best",
+    "blunders",
+    "faults",
+    "shortest_loss",
+)
+
+
+def gradebook(comparison: Comparison, labels: Labels) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    seats = comparison.audits[0].seats
+    writer.writerow(
+        ["rank", "ai", *(f"{seat}_{column}" for seat in seats for column in _SEAT_COLUMNS), "notes"]
+    )
+    for rank, index in comparison.ranking():
+        audit = comparison.audits[index]
+        cells = [cell for seat in audit.seats.values() for cell in _seat_cells(seat, labels)]
+        writer.writerow([rank, _inert(audit.ai), *cells, _inert(_notes(audit, labels))])
+    # Without the byte-order mark, Excel misreads names that are not ASCII.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _seat_cells(seat: SeatAudit | SkippedSeat, labels: Labels) -> list[object]:
+    if isinstance(seat, SkippedSeat):
+        return [seat.verdict, *[""] * (len(_SEAT_COLUMNS) - 1)]
+    totals = seat.tree.totals
+    # As decimals, because a spreadsheet takes 1/3 for a date.
+    chances = [
+        "" if seat.sampled else f"{float(each):.6g}" for each in (totals.loss_to_random, totals.loss_to_best)
+    ]
+    shortest = " ".join(phrases.PathWriter(seat, labels).moves(next(seat.win_paths(1), ())))
+    return [seat.verdict, totals.lost, *chances, len(seat.blunders), len(seat.faults), shortest]
+
+
+def _notes(audit: Audit, labels: Labels) -> str:
+    notes = [seat.reason for seat in audit.seats.values() if isinstance(seat, SkippedSeat)]
+    notes += [f"{check.name}() is wrong on {check.wrong} boards." for check in audit.helpers if check.wrong]
+    notes += [phrases.pattern(pattern, labels) for pattern in audit.patterns]
+    for seat in audit.audited.values():
+        notes += [fault.message for fault in list(seat.faults.values())[:1]]
+        notes += [f"Sampled: {seat.sampled}."] if seat.sampled else []
+    return " ".join(dict.fromkeys(notes))
+
+
+def _inert(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    shown = " ".join(printable(text).split("\n"))
+    return f"'{shown}" if shown.lstrip().startswith(("=", "+", "-", "@")) else shown

@@ -1,0 +1,162 @@
+"""Findings as plain sentences, shared by the terminal, the report, the site and notebooks."""
+
+from collections.abc import Sequence
+
+from ttt_analysis.analysis.grading import GradedMove, Reason
+from ttt_analysis.analysis.patterns import Pattern
+from ttt_analysis.analysis.results import Audit, SeatAudit, SkippedSeat
+from ttt_analysis.analysis.tree import SIDE_OF, Seat
+from ttt_analysis.game.notation import Labels
+from ttt_analysis.game.position import Side, other, positions_along
+from ttt_analysis.players.player import HelperCheck
+from ttt_analysis.solver.solution import Solution
+from ttt_analysis.support.words import counted, listed, odds, plies, printable, sentence
+
+_REASONS = {
+    "wins": "wins",
+    "completes-line": "completes a line, and so loses",
+    "forced": "forced: blocks {rival}'s line",
+    "blocks": "blocks a line",
+    "forks": "forks, threatening {all}",
+    "threatens": "threatens {all}",
+    "passes-up-win": "passes up the win at {any}",
+    "missed-block": "misses the block: {rival} wins at {any}",
+    "cannot-block-all": "cannot stop both threats: {rival} wins at {any}",
+    "allows-fork": "allows a fork at {any}",
+    "allows-forced-win": "lets {rival} force a win from {any}",
+    "passes-up-fork": "passes up the fork at {any}",
+    "passes-up-forced-win": "passes up the best win, from {any}",
+    "keeps-win": "keeps a forced win",
+    "holds": "keeps the draw",
+}
+_PATTERNS = {
+    "wrong-side": "It plays for the wrong side: in {count} positions where the choice matters it takes a worst "
+    "move. Check the sign of its scores, and which mark it maximises.",
+    "blind-lines": "It fails in one orientation: every win or block that it overlooks is on {lines}. "
+    "Check its list of lines.",
+    "orientation": "It fails in some orientations only: each board on which it blunders has a turned or mirrored "
+    "twin that it gets right, perhaps by the luck of its tie-break.",
+    "misses-blocks": "It does not always block: {count} of its blunders leave a line open.",
+    "forks": "It blocks lines, but does not block forks: {count} of its blunders allow one.",
+    "horizon": "It plays as if it sees only {plies} ahead: it never errs within that, and does beyond it.",
+    "slow-wins": "It does not prefer quicker wins: {count} of its moves win later than they could. "
+    "That loses no game; scoring by depth cures it.",
+}
+
+
+def game_value(solution: Solution) -> str:
+    if solution.value == "draw":
+        return "With perfect play the game is a draw."
+    return f"With perfect play {Labels(solution.game).outcome(solution.value, solution.plies)}."
+
+
+def reasons(move: GradedMove, labels: Labels) -> str:
+    worded = [reason(each, move.position.mover, labels) for each in move.reasons]
+    costly = move.grade != "best" and len(worded) > 1 and move.reasons[-1].kind not in ("forks", "threatens")
+    return f"{', '.join(worded[:-1])}, but {worded[-1]}" if costly else ", and ".join(worded)
+
+
+def reason(found: Reason, mover: Side, labels: Labels) -> str:
+    cells = found.cells if len(found.cells) <= 4 else found.cells[:1]
+    return _REASONS[found.kind].format(
+        rival=labels.mark(other(mover)), all=labels.cells(found.cells), any=labels.cells(cells, "or")
+    )
+
+
+def mistake(move: GradedMove, seat: SeatAudit, labels: Labels) -> str:
+    decision = seat.tree.decisions[move.position]
+    chance = decision.moves[move.cell]
+    plays = "Plays" if chance == 1 else "May play"
+    notes = [f"rule: {decision.rule}"] if decision.rule else []
+    notes += [f"chance {chance}"] if chance != 1 and not seat.sampled else []
+    why = reason(move.reasons[-1], move.position.mover, labels)
+    how = f" ({', '.join(notes)})" if notes else ""
+    return f"{plays} {labels.cell(move.cell)}{how}, which {why}. Better: {labels.cells(move.better, 'or')}."
+
+
+def seat_title(seat: Seat) -> str:
+    return f"Moving {seat}, as {SIDE_OF[seat].upper()}"
+
+
+def verdict(audit: Audit) -> str:
+    """The whole answer, the worst seat first."""
+    name = printable(audit.ai)
+    if len(audit.seats) == 2 and audit.unbeatable:
+        return f"{name} is unbeatable, moving first or second."
+    first, *rest = {**audit.audited, **audit.seats}.items()
+    if not rest:
+        return f"{name} {seat_verdict(first[1], f' when it moves {first[0]}')}."
+    opening = f"{name} {seat_verdict(first[1], f' when it moves {first[0]}')}."
+    return f"{opening} Moving {rest[0][0]}, it {seat_verdict(rest[0][1])}."
+
+
+def seat_verdict(seat: SeatAudit | SkippedSeat, when: str = "") -> str:
+    if isinstance(seat, SkippedSeat):
+        return f"could not be run{when}"
+    if seat.verdict == "beatable":
+        return f"can be beaten{when}, in {'at least ' * bool(seat.sampled)}{counted(seat.tree.totals.lost, 'way')}"
+    if seat.verdict == "faulty":
+        return f"loses no game{when}, but fails to move in {counted(len(seat.faults), 'position')}"
+    if seat.verdict == "no-loss-found":
+        return f"lost no sampled game{when}, which is no proof"
+    return f"is unbeatable{when}"
+
+
+def coverage(audit: Audit) -> list[str]:
+    """How far the verdict can be trusted."""
+    causes = dict.fromkeys(seat.sampled for seat in audit.audited.values() if seat.sampled)
+    notes = [f"Its choices were sampled, not all followed: {printable(cause)}." for cause in causes]
+    if audit.audited and not causes:
+        notes.append("Every line and every random choice was followed.")
+    skipped = {seat: result for seat, result in audit.seats.items() if isinstance(result, SkippedSeat)}
+    return notes + [
+        f"Skipped moving {seat}: {printable(sentence(each.reason))}" for seat, each in skipped.items()
+    ]
+
+
+def pattern(found: Pattern, labels: Labels) -> str:
+    lines = listed("-".join(map(labels.cell, line)) for line in found.lines)
+    return _PATTERNS[found.kind].format(count=f"{found.count:,}", plies=plies(found.count), lines=lines)
+
+
+def helper(check: HelperCheck) -> str:
+    return printable(
+        f"{check.name}() is wrong on {check.wrong:,} of {counted(check.checked, 'board')}. "
+        f"On this one it {check.returned}, but {check.expected}."
+    )
+
+
+def patch_summary(seat: SeatAudit) -> str:
+    if seat.patch is None:
+        return "Perfect play loses this seat, so no AI can hold it and there is no patch."
+    moves = counted(len(seat.patch.moves), "replaced move")
+    if seat.patch.proved:
+        return f"With {moves} it is unbeatable, proved by a second audit."
+    return f"With {moves} it lost no sampled game, which is no proof."
+
+
+def figures(seat: SeatAudit) -> dict[str, str]:
+    totals = seat.tree.totals
+    return {
+        "Positions reached": f"{len(seat.tree):,}",
+        "Games won / drawn / lost": f"{totals.won:,} / {totals.drawn:,} / {totals.lost:,}",
+        "Loses to a random opponent": odds(None if seat.sampled else totals.loss_to_random),
+        "Loses to the best exploiter": odds(None if seat.sampled else totals.loss_to_best),
+        "Blunders": f"{len(seat.blunders):,}",
+        "Missed wins / slow wins": f"{len(seat.missed_wins):,} / {len(seat.slow_wins):,}",
+    }
+
+
+class PathWriter:
+    """Writes the games that beat one seat, with `??` on each blunder."""
+
+    def __init__(self, seat: SeatAudit, labels: Labels) -> None:
+        self._blunders = {(move.position, move.cell) for move in seat.blunders}
+        self._labels = labels
+
+    def blunder_plies(self, path: Sequence[int]) -> list[int]:
+        return [ply for ply, step in enumerate(zip(positions_along(path), path)) if step in self._blunders]
+
+    def moves(self, path: Sequence[int]) -> list[str]:
+        marked = self.blunder_plies(path)
+        return [self._labels.move(ply, cell) + "??" * (ply in marked) for ply, cell in enumerate(path)]

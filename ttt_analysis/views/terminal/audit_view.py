@@ -1,0 +1,168 @@
+"""What `audit-ai` shows."""
+
+from itertools import islice
+
+from rich.console import Console, Group
+from rich.text import Text
+
+from ttt_analysis.analysis.grading import GradedMove
+from ttt_analysis.analysis.results import Audit, SeatAudit
+from ttt_analysis.analysis.tree import Seat
+from ttt_analysis.game.notation import NOTATIONS, Labels
+from ttt_analysis.game.position import other
+from ttt_analysis.support.words import counted, sentence
+from ttt_analysis.views import phrases
+from ttt_analysis.views.terminal import parts
+
+DEFAULT_PATHS_SHOWN = 12
+_MISTAKES_SHOWN = 4
+_FAULTS_SHOWN = 3
+_REST = "--all shows them."
+
+
+def show_audit(
+    console: Console, audit: Audit, labels: Labels, max_paths: int | None, everything: bool
+) -> None:
+    console.print(parts.plain(phrases.verdict(audit), "bold"))
+    console.print(parts.plain(" ".join([f"{audit.game}.", *phrases.coverage(audit)])))
+    show_premises(console, audit)
+    _show_diagnosis(console, audit, labels)
+    for seat, result in audit.audited.items():
+        if result.verdict in ("beatable", "faulty") or everything:
+            paths = DEFAULT_PATHS_SHOWN if max_paths is None else max_paths
+            _SeatView(console, result, labels, everything).show(seat, paths)
+    if audit.audited:
+        console.print()
+        summary = parts.table("", *map(phrases.seat_title, audit.audited), right=(1, 2))
+        summary.add_row("Verdict", *(parts.verdict_text(result.verdict) for result in audit.audited.values()))
+        columns = [phrases.figures(result) for result in audit.audited.values()]
+        for name in columns[0]:
+            summary.add_row(name, *(column[name] for column in columns))
+        console.print(summary)
+
+
+def show_premises(console: Console, audit: Audit) -> None:
+    if audit.reading:
+        console.print(parts.plain(f"Read as: {audit.reading}", "dim"))
+    if audit.assumes:
+        console.print("This assumes that:", style="dim")
+        parts.bullets(console, audit.assumes, "dim")
+
+
+def _show_diagnosis(console: Console, audit: Audit, labels: Labels) -> None:
+    wrong = [check for check in audit.helpers if check.wrong]
+    if wrong or audit.patterns:
+        parts.heading(console, "Diagnosis")
+    for check in wrong[:1]:
+        assert check.example is not None
+        also = "".join(f" {each.name}() is wrong on {each.wrong:,}." for each in wrong[1:])
+        console.print(
+            parts.beside(parts.board(check.example, labels), parts.plain(phrases.helper(check) + also))
+        )
+    parts.bullets(console, (phrases.pattern(pattern, labels) for pattern in audit.patterns))
+
+
+class _SeatView:
+    def __init__(self, console: Console, seat: SeatAudit, labels: Labels, everything: bool) -> None:
+        self._console, self._seat, self._labels, self._everything = console, seat, labels, everything
+        self._board_width = 3 * labels.game.cols
+        self._row_of_boards = max(1, (console.width + 2) // (self._board_width + 2))
+
+    def show(self, seat: Seat, max_paths: int) -> None:
+        self._console.print()
+        title = Text.assemble(
+            (f"{phrases.seat_title(seat)}: ", "bold"), parts.verdict_text(self._seat.verdict)
+        )
+        self._console.rule(
+            title, align="left", style="dim", characters="-" if self._console.options.ascii_only else "─"
+        )
+        self._show_faults()
+        self._show_blunders()
+        if self._seat.tree.totals.lost:
+            self._show_paths(max_paths)
+            self._show_final_boards()
+        if self._seat.verdict in ("beatable", "faulty"):
+            self._show_patch()
+        for noun, moves in (("missed win", self._seat.missed_wins), ("slow win", self._seat.slow_wins)):
+            if moves and self._everything:
+                parts.heading(self._console, counted(len(moves), noun))
+                self._show_mistakes([[move] for move in moves])
+
+    def _limit(self, usual: int) -> int | None:
+        return None if self._everything else usual
+
+    def _show_faults(self) -> None:
+        shown = list(islice(self._seat.faults.items(), self._limit(_FAULTS_SHOWN)))
+        if shown:
+            self._console.print(
+                Text(f"It fails to move in {counted(len(self._seat.faults), 'position')}", "bold")
+            )
+        for position, fault in shown:
+            text = Text.assemble((f"{fault.kind}: ", "bold"), parts.plain(fault.message))
+            self._console.print(parts.beside(parts.board(position, self._labels), text), "")
+        parts.and_more(self._console, len(self._seat.faults) - len(shown), _REST)
+
+    def _show_blunders(self) -> None:
+        if classes := self._seat.blunder_classes():
+            title = f"{counted(len(self._seat.blunders), 'blunder')}, {len(classes):,} up to symmetry"
+            self._console.print(
+                Text.assemble((title, "bold"), ("  [ ] its move, * a move that holds", "dim"))
+            )
+            shown = classes[: self._limit(_MISTAKES_SHOWN)]
+            self._show_mistakes(shown)
+            parts.and_more(self._console, len(classes) - len(shown), _REST)
+
+    def _show_mistakes(self, classes: list[list[GradedMove]]) -> None:
+        cards = [
+            parts.beside(
+                parts.board(move.position.play(move.cell), self._labels, move.cell, move.better),
+                parts.plain(
+                    phrases.mistake(move, self._seat, self._labels)
+                    + f" Likewise on {counted(len(twins), 'twin')}." * bool(twins)
+                ),
+            )
+            for move, *twins in classes
+        ]
+        wide = self._console.width
+        parts.in_rows(self._console, cards, (wide - 2) // 2 if wide >= 2 * self._board_width + 60 else wide)
+
+    def _show_paths(self, limit: int) -> None:
+        lost = self._seat.tree.totals.lost
+        winner = other(self._seat.tree.side).upper()
+        key = f"?? the blunder; {NOTATIONS[self._labels.notation]}"
+        parts.heading(self._console, f"{counted(lost, 'way')} for {winner} to win", key)
+        writer, shown = phrases.PathWriter(self._seat, self._labels), min(limit or lost, lost)
+        paths = enumerate(map(writer.moves, self._seat.win_paths(limit)), 1)
+        digits = len(str(shown))
+        if shown > 100:
+            # Straight to the file: rich would take a millisecond for each line.
+            self._console.file.writelines(
+                f"{number:>{digits}}. {' '.join(moves)}\n" for number, moves in paths
+            )
+        else:
+            lines = [Text(f"{number:>{digits}}. ") + parts.move_list(moves) for number, moves in paths]
+            width = max(map(len, lines)) + 2
+            depth = -(-len(lines) // max(1, (self._console.width + 2) // (width + 2)))
+            columns = [Group(*lines[start : start + depth]) for start in range(0, len(lines), depth)]
+            parts.in_rows(self._console, columns, width)
+        parts.and_more(self._console, lost - shown, "--max-paths 0 lists them all.")
+
+    def _show_final_boards(self) -> None:
+        boards = self._seat.tree.lost_boards
+        title = f"{counted(len(boards), 'final board')}, {self._seat.lost_board_classes:,} up to symmetry"
+        parts.heading(self._console, title, "( ) the line")
+        shown = [
+            parts.board(position, self._labels) for position in boards[: self._limit(self._row_of_boards)]
+        ]
+        parts.in_rows(self._console, shown, self._board_width)
+        parts.and_more(self._console, len(boards) - len(shown), _REST)
+
+    def _show_patch(self) -> None:
+        patch = self._seat.patch
+        parts.heading(self._console, "Patch", "* play here instead" if patch else "")
+        self._console.print(sentence(phrases.patch_summary(self._seat)))
+        if patch:
+            fixes = islice(patch.moves.items(), self._limit(self._row_of_boards))
+            shown = [parts.board(position, self._labels, starred=[cell]) for position, cell in fixes]
+            parts.in_rows(self._console, shown, self._board_width)
+            parts.and_more(self._console, len(patch.moves) - len(shown), _REST)

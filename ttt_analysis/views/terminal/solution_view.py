@@ -1,0 +1,82 @@
+"""What `solve`, `verify` and `store` show."""
+
+from collections.abc import Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ttt_analysis.analysis.openings import openings
+from ttt_analysis.game.notation import Labels
+from ttt_analysis.game.position import VALUES
+from ttt_analysis.solver.census import PlyCount
+from ttt_analysis.solver.solution import Solution
+from ttt_analysis.solver.store import Stored
+from ttt_analysis.support.words import file_size
+from ttt_analysis.views import phrases
+from ttt_analysis.views.terminal import parts
+
+
+def show_solution(console: Console, solution: Solution, labels: Labels) -> None:
+    census = solution.census
+    console.print(Text(f"{solution.game}. {phrases.game_value(solution)}", "bold"))
+    parts.heading(console, "Positions by ply", "the results are those of perfect play")
+    console.print(_ply_table(solution))
+    parts.heading(console, "Finished boards and games" if census.games else "Finished boards")
+    results = parts.table("", "X wins", "O wins", "Draw", "All", right=range(1, 5))
+    for name, tally in (("Boards", census.terminal), ("Games", census.games)):
+        if tally:
+            results.add_row(name, *(f"{count:,}" for count in (*tally.values(), sum(tally.values()))))
+    console.print(results)
+    parts.heading(console, "Openings", "the result, the lines through the cell, and the replies that lose")
+    console.print(_opening_board(solution, labels, console.width))
+
+
+def show_store(console: Console, folder: str, stored: Sequence[Stored]) -> None:
+    console.print(parts.plain(f"{'Stored' if stored else 'Nothing is stored'} in {folder}"))
+    if stored:
+        listing = parts.table("Game", "Size", "State", "Flags", right=[1])
+        for each in stored:
+            state = "complete" if each.complete else "unfinished"
+            listing.add_row(str(each.game), file_size(each.size), state, each.game.flags)
+        console.print(listing)
+
+
+def _ply_table(solution: Solution) -> Table:
+    census = solution.census
+    small = census.symmetry_classes is not None
+    headers = ["Ply", "Positions", "X wins", "O wins", "Draw", *["Up to symmetry"] * small, "Finished"]
+    table = parts.table(*headers, right=range(len(headers)))
+
+    def cells(count: PlyCount, classes: int) -> list[str]:
+        numbers = [sum(count.positions.values()), *(count.positions[value] for value in VALUES)]
+        return [f"{number:,}" for number in (*numbers, *[classes] * small, sum(count.terminal.values()))]
+
+    for ply, count in enumerate(census.plies):
+        table.add_row(str(ply), *cells(count, sum((count.classes or {}).values())))
+    table.add_row(
+        "All", *cells(PlyCount(census.by_value, census.terminal), census.symmetry_classes or 0), style="bold"
+    )
+    table.padding = (0, 1, 0, 0) if census.positions < 10**10 else (0, 0, 0, 0)
+    return table
+
+
+def _opening_board(solution: Solution, labels: Labels, width: int) -> Table:
+    cells = [
+        Text.assemble(
+            (f"{labels.cell(opening.cell)}\n", "bold"),
+            parts.outcome_text(labels, opening.outcome.value),
+            f" in {opening.outcome.plies + 1}" * (opening.outcome.value != "draw"),
+            f"\n{opening.lines} line{'s' * (opening.lines != 1)}",
+            f"\n{opening.losing_replies} of {len(opening.replies)} lose",
+        )
+        for opening in openings(solution)
+    ]
+    across = min(solution.game.cols, max(1, (width - 1) // 15))
+    grid = Table(box=box.SQUARE, show_header=False, show_lines=True, padding=(0, 1 if across < 5 else 0))
+    for _ in range(across):
+        grid.add_column(justify="center")
+    for start in range(0, len(cells), across):
+        grid.add_row(*cells[start : start + across])
+    return grid
