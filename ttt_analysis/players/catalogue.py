@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from glob import glob
 from pathlib import Path
 
-from ttt_analysis.players.options import PlayerOptions
+from ttt_analysis.players.options import CODE_ENDINGS, TABLE_ENDINGS, PlayerOptions
 from ttt_analysis.players.player import Player
 from ttt_analysis.players.rule_player import EIGHT_RULES, FIVE_RULES, RulePlayer
 from ttt_analysis.players.search_player import SearchPlayer
@@ -29,8 +29,6 @@ BUILT_IN = {
     "rules:A,B,...": f"the first rule that allows a cell decides; choose from {', '.join(EIGHT_RULES)}",
     "rules-random:A,B,...": "the same; ties go to chance",
 }
-CODE_ENDINGS = (".py", ".js", ".mjs", ".cjs")
-TABLE_ENDINGS = (".json", ".csv", ".tsv", ".npy", ".pkl", ".pickle")
 _ALIASES = {
     "heuristic": "rules:" + ",".join(FIVE_RULES),
     "heuristic-random": "rules-random:" + ",".join(FIVE_RULES),

@@ -5,6 +5,8 @@ from dataclasses import dataclass, fields
 from ttt_analysis.support.errors import InputError, unknown
 
 DEFAULT_TIMEOUT = 60.0
+CODE_ENDINGS = (".py", ".js", ".mjs", ".cjs")
+TABLE_ENDINGS = (".json", ".csv", ".tsv", ".npy", ".pkl", ".pickle")
 SHAPES = (
     "flat", "nested", "padded", "dict1", "dict0", "dict-text", "dict-rowcol", "dict-rowcol1",
     "string", "numpy", "numpy-flat", "tuple", "nested-tuple",

@@ -1,0 +1,1 @@
+"""AIs that are functions. The probing lives here; `python/` and `javascript/` only load and call."""

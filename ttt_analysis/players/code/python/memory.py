@@ -1,0 +1,180 @@
+"""The state that an AI keeps between calls: noticing that it changed, and putting it back."""
+
+import copy
+import random
+from collections import deque
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from types import BuiltinFunctionType, CellType, FunctionType, MethodType, ModuleType
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ttt_analysis.players.code.python.influence import Influence
+
+_SMALL = 64
+_SCALARS = (str, int, float, bool, bytes, type(None))
+_CONTAINERS = (list, tuple, set, frozenset, dict, deque)
+_CODE = (FunctionType, BuiltinFunctionType, MethodType, ModuleType, type, property, staticmethod, classmethod)
+
+
+def digest(value: Any, names: Collection[str] | None, depth: int = 3) -> object:
+    """Equal for equal states. Of a large container only the size counts, and of an object only `names`."""
+    if isinstance(value, _SCALARS):
+        return value if value == value else "nan"
+    if isinstance(value, _CONTAINERS):
+        if len(value) > _SMALL or not depth:
+            return len(value)
+        items = value.items() if isinstance(value, dict) else value
+        return [item if type(item) in (str, int) else digest(item, names, depth - 1) for item in items]
+    kind = type(value)
+    if hasattr(kind, "cache_info"):
+        return value.cache_info().currsize
+    if isinstance(value, random.Random) or hasattr(kind, "follows_chance"):
+        return None
+    if hasattr(kind, "tobytes"):
+        return value.tobytes() if getattr(value, "size", 0) <= 100_000 else None
+    if kind.__module__.startswith("numpy.random"):
+        return str(value.__getstate__() or value.bit_generator.state)
+    if isinstance(value, type) and names is None and depth:
+        return {
+            name: digest(each, None, 1) for name, each in vars(value).items() if not name.startswith("__")
+        }
+    if isinstance(value, _CODE) or not depth:
+        return None
+    return {
+        name: digest(each, names, depth - 1)
+        for name, each in _attributes(value)
+        if names is None or name in names
+    }
+
+
+def _attributes(value: object) -> Iterator[tuple[str, object]]:
+    yield from getattr(value, "__dict__", {}).items()
+    for name in getattr(type(value), "__slots__", ()):
+        yield name, getattr(value, name, None)
+
+
+class Memory:
+    """Watches the names that can affect the answer, wherever they are kept."""
+
+    def __init__(self, influence: "Influence", owner: object) -> None:
+        self._influence, self._owner = influence, owner
+        self._undo = [undo for _, value, put in self._slots(owner) for undo in _keepsakes(value, put)]
+        self._watched = [
+            (namespace if isinstance(namespace, dict) else vars(namespace), name)
+            for namespace in influence.namespaces
+            for name in sorted(influence.names)
+            if _may_change(namespace, name, influence)
+        ]
+        self._hidden = [(name, read) for name, read, _ in self._hidden_slots()]
+
+    def unseen_state(self) -> str | None:
+        """An iterator moves on without showing it."""
+        return next(
+            (name for name, value, _ in self._slots(self._owner) if isinstance(value, Iterator)), None
+        )
+
+    def snapshot(
+        self, instance: object, board: object, given: Collection[str]
+    ) -> dict[tuple[int, str], object]:
+        """All but the `board` and the other names that are `given` before each call."""
+        values = [(name, members.get(name)) for members, name in self._watched]
+        values += [(name, read()) for name, read in self._hidden]
+        names = self._influence.names
+        values += [(name, value) for name, value in _attributes(instance) if name in names]
+        names = names - set(given) if given else names
+        state = {
+            (index, name): digest(value, names)
+            for index, (name, value) in enumerate(values)
+            if value is not board and name not in given
+        }
+        state.update(
+            ((-index, "its cache"), digest(cache, names))
+            for index, cache in enumerate(self._influence.caches)
+        )
+        return state
+
+    def reset(self) -> None:
+        """Back to how it was loaded."""
+        for undo in self._undo:
+            undo()
+        for cache in self._influence.caches:
+            cache.cache_clear()
+
+    def _slots(self, owner: object) -> Iterator[tuple[str, object, Callable[[Any], None] | None]]:
+        for namespace in (*self._influence.namespaces, owner):
+            is_dict = isinstance(namespace, dict)
+            for name, value in list(
+                namespace.items() if isinstance(namespace, dict) else _attributes(namespace)
+            ):
+                if (
+                    name in self._influence.names
+                    and not isinstance(value, _CODE)
+                    and not name.startswith("__")
+                ):
+                    yield (
+                        name,
+                        value,
+                        partial(dict.__setitem__ if is_dict else _set_if_changed, namespace, name),
+                    )
+        yield from ((name, read(), put) for name, read, put in self._hidden_slots())
+
+    def _hidden_slots(self) -> Iterator[tuple[str, Callable[[], object], Callable[[Any], None] | None]]:
+        """Closures and default arguments."""
+        for function in self._influence.functions:
+            for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
+                if name in self._influence.names:
+                    yield name, partial(_contents, cell), partial(setattr, cell, "cell_contents")
+            for default in (*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()):
+                if not isinstance(default, _SCALARS):
+                    yield (
+                        f"a default argument of {function.__name__}",
+                        partial(lambda kept: kept, default),
+                        None,
+                    )
+
+
+def _set_if_changed(owner: object, name: str, value: object) -> None:
+    if getattr(owner, name, None) is not value:
+        setattr(owner, name, value)
+
+
+def _contents(cell: CellType) -> object:
+    try:
+        return cell.cell_contents
+    except ValueError:
+        return None
+
+
+def _may_change(namespace: Any, name: str, influence: "Influence") -> bool:
+    members = namespace if isinstance(namespace, dict) else vars(namespace)
+    if name in influence.assigned:
+        return True
+    return (
+        name in members and not name.startswith("__") and not isinstance(members[name], (*_CODE, *_SCALARS))
+    )
+
+
+def _keepsakes(value: Any, put: Callable[[Any], None] | None, depth: int = 2) -> Iterator[Callable[[], None]]:
+    """Steps that restore a name, and what it holds."""
+    if put:
+        yield partial(put, value)
+    if isinstance(value, dict) and len(value) > _SMALL:
+        yield partial(_trim, value, len(value))
+    elif isinstance(value, list | set | dict | deque) and len(value) <= _SMALL:
+        yield partial(_refill, value, copy.copy(value))
+        for item in (value.values() if isinstance(value, dict) else value) if depth else ():
+            yield from _keepsakes(item, None, depth - 1)
+    elif depth and not isinstance(value, _CODE):
+        for name, item in list(getattr(value, "__dict__", {}).items())[:_SMALL]:
+            yield from _keepsakes(item, partial(vars(value).__setitem__, name), depth - 1)
+
+
+def _trim(cache: dict[object, object], size: int) -> None:
+    while len(cache) > size:
+        cache.popitem()
+
+
+def _refill(container: Any, original: Any) -> None:
+    container.clear()
+    (container.update if isinstance(container, set | dict) else container.extend)(original)

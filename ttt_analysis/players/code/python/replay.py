@@ -1,0 +1,168 @@
+"""Replaying one call for every outcome of its random draws, as a model checker does."""
+
+import time
+from collections.abc import Callable
+from fractions import Fraction
+
+from ttt_analysis.players.code.python.chance import TOO_MANY, Chance, Stuck, next_script
+from ttt_analysis.players.code.python.interrupts import Flooded, Overtime, Prompted, Watchdog
+from ttt_analysis.players.code.python.memory import Memory
+from ttt_analysis.players.code.python.stand_ins import StandIns
+from ttt_analysis.players.code.python.subject import Json, Subject, place_of
+from ttt_analysis.players.code.python.surroundings import Sink, Stub
+
+_FOLLOWING_SECONDS = 10
+_REPLAYS_OF_A_SLOW_MOVE = 12
+_SAMPLING_SECONDS = 0.25
+_FEWEST_SAMPLES = 3
+
+
+class Replayer:
+    def __init__(
+        self,
+        subject: Subject,
+        memory: Memory,
+        chance: Chance,
+        stand_ins: StandIns,
+        watchdog: Watchdog,
+        sink: Sink,
+        beat: Callable[[], None],
+    ) -> None:
+        self._subject, self._memory, self._chance, self._stand_ins = subject, memory, chance, stand_ins
+        self._watchdog, self._sink, self._beat = watchdog, sink, beat
+
+    def answer(self, request: Json) -> Json:
+        """Its distinct outcomes with their chances, why they were only sampled, and any sign of memory."""
+        self._request, self._doubt = request, ""
+        self._outcomes: dict[str, tuple[Json, Fraction]] = {}
+        self._chance.impatient = request["trial"]
+        self._chance.generator.seed(request["seed"])
+        if request["fresh"]:
+            self.reset()
+        sampled = self._follow() if request["follow"] else self._sample()
+        total = sum(weight for _, weight in self._outcomes.values())
+        outcomes = [{**outcome, "chance": str(weight / total)} for outcome, weight in self._outcomes.values()]
+        return {"outcomes": outcomes, "sampled": sampled, "doubt": self._doubt or None}
+
+    def reset(self) -> None:
+        self._memory.reset()
+        self._subject.forget()
+
+    def _follow(self) -> str | None:
+        chance, watching = self._chance, not self._request["trial"]
+        began, hidden = time.monotonic(), self._stand_ins.hidden_state()
+        before = self._state() if watching else {}
+        outcome = self._run([])
+        first_state, first_trail = self._state() if watching else {}, chance.trail
+        seconds = time.monotonic() - began
+        allowance = max(_FOLLOWING_SECONDS, _REPLAYS_OF_A_SLOW_MOVE * seconds)
+        if not chance.escaped and not chance.seeded and hidden != self._stand_ins.hidden_state():
+            chance.escape("it draws from a generator that cannot be followed")
+        if chance.width * seconds > allowance and chance.width > _REPLAYS_OF_A_SLOW_MOVE:
+            chance.escape(TOO_MANY)
+        self._add(outcome, chance.probability)
+        if not chance.draws and before != first_state and "fault" not in outcome:
+            # A cache settles after one call. A counter or a history does not.
+            self._run([], reuse=True)
+            self._compare(first_state, "it keeps state between calls, in {}")
+        runs, trail = 1, first_trail
+        while not chance.escaped and not self._doubt and (script := next_script(trail)):
+            if (
+                runs >= self._request["follow"]
+                or time.monotonic() - began > 3 * allowance
+                or _is_timeout(outcome)
+            ):
+                return self._sample(TOO_MANY)
+            outcome = self._run(script)
+            same_draws = [draw[1:] for draw in chance.trail[: len(script)]] == [
+                draw[1:] for draw in trail[: len(script)]
+            ]
+            if not same_draws and not chance.escaped:
+                self._doubt = "it remembers its earlier random choices"
+            elif watching and "fault" not in outcome:
+                self._compare(first_state, "its random choices carry over to later calls, in {}")
+            self._add(outcome, chance.probability)
+            runs, trail = runs + 1, chance.trail
+        if runs > 1 and not chance.escaped and not chance.seeded and hidden != self._stand_ins.hidden_state():
+            chance.escape("it draws from a generator that cannot be followed")
+        why = chance.escaped or (self._doubt if first_trail else None)
+        return self._sample(why) if why else None
+
+    def _sample(self, why: str | None = None) -> str | None:
+        deadline, quiet, runs = time.monotonic() + _SAMPLING_SECONDS, 0, 0
+        while quiet < self._request["samples"] and len(self._outcomes) < self._request["enough"]:
+            if any(_is_timeout(outcome) for outcome, _ in self._outcomes.values()):
+                break
+            if runs >= _FEWEST_SAMPLES and time.monotonic() > deadline:
+                break
+            if self._doubt or self._request["history"] is not None:
+                self._replay_history()
+            known = len(self._outcomes)
+            self._add(self._run(None, extreme={1: 0, 2: 1}.get(runs)), Fraction(1))
+            runs, quiet = runs + 1, 0 if len(self._outcomes) > known > 0 else quiet + 1
+            if not self._chance.draws and not why:
+                break
+        return why
+
+    def _replay_history(self) -> None:
+        self.reset()
+        for earlier in self._request["history"] or ():
+            self._run(None, call=earlier)
+
+    def _run(
+        self,
+        script: list[int] | None,
+        extreme: float | None = None,
+        reuse: bool = False,
+        call: Json | None = None,
+    ) -> Json:
+        subject, seconds, call = self._subject, self._request["timeout"], call or self._request["call"]
+        self._beat()
+        self._sink.written, Stub.consulted = 0, False
+        self._chance.begin(script, extreme)
+        self._chance.active = True
+        try:
+            outcome = {"value": self._watchdog.run(lambda: subject.call(call, reuse=reuse), seconds)}
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            outcome = _fault(error, seconds, self._sink.written)
+        finally:
+            self._chance.active = False
+        if Stub.consulted:
+            self._doubt = self._doubt or "it reads a value from its window, which is not open"
+        return subject.report(call, outcome)
+
+    def _add(self, outcome: Json, weight: Fraction) -> None:
+        key = repr(outcome)
+        self._outcomes[key] = outcome, weight + self._outcomes[key][1] if key in self._outcomes else weight
+
+    def _state(self) -> dict[tuple[int, str], object]:
+        call = self._request["call"]
+        given = [name.rpartition(".")[2] for name in (*(name for name, _ in call["set"]), *call["outputs"])]
+        return self._memory.snapshot(self._subject.instance, self._subject.board, given)
+
+    def _compare(self, earlier: dict[tuple[int, str], object], complaint: str) -> None:
+        state = self._state()
+        if changed := [key[1] for key in state | earlier if state.get(key) != earlier.get(key)]:
+            self._doubt = complaint.format(changed[0])
+
+
+def _is_timeout(outcome: Json) -> bool:
+    return bool(outcome.get("fault") == "timeout")
+
+
+def _fault(error: BaseException, seconds: float, written: int) -> Json:
+    place = place_of(error)
+    if isinstance(error, Overtime):
+        printing = ", while it floods its output" if written > 1_000_000 else ""
+        message = f"no move within {seconds:g} s{printing}{place}"
+        return {"fault": "timeout", "message": message, "stuck": isinstance(error, Stuck)}
+    if isinstance(error, Flooded):
+        return {"fault": "error", "message": f"it floods its output{place}"}
+    if isinstance(error, Prompted):
+        return {"fault": "error", "message": f"it waits for input{place}", "left": "prompt"}
+    if isinstance(error, SystemExit):
+        return {"fault": "crash", "message": f"it exits{place}", "left": "exit"}
+    text = f"{type(error).__name__}: {error}".removesuffix(": ")
+    return {"fault": "error", "message": text[:300] + place, "missing": getattr(error, "name", None)}

@@ -1,0 +1,115 @@
+"""Small questions about a user's source."""
+
+import ast
+import inspect
+import os
+import sysconfig
+import textwrap
+from collections.abc import Collection, Iterator
+from functools import cache
+from types import CodeType
+
+TREES: dict[str, ast.Module] = {}
+"""The files that the loader has parsed."""
+CLOCKS = {
+    "time", "time_ns", "perf_counter", "perf_counter_ns", "monotonic", "monotonic_ns", "process_time",
+    "now", "utcnow", "today", "localtime", "getpid", "get_ticks", "default_timer", "uuid1",
+}  # fmt: skip
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+
+
+@cache
+def is_users(path: str | None) -> bool:
+    """Whether a file is neither Python's own, nor an installed library, nor ours."""
+    if not path or path.startswith("<frozen"):
+        return False
+    ours = os.path.dirname(os.path.dirname(os.path.dirname(os.path.dirname(__file__))))
+    installed = "site-packages" in path or "dist-packages" in path
+    return not installed and not path.startswith((sysconfig.get_path("stdlib") + os.sep, ours + os.sep))
+
+
+def definition_of(code: CodeType) -> ast.AST | None:
+    """The syntax tree of one function, if its source can be had."""
+    for node in ast.walk(file_tree(code) or ast.Pass()):
+        if isinstance(node, Definition) and getattr(node, "name", "<lambda>") == code.co_name:
+            first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+            if first == code.co_firstlineno:
+                return node
+    try:
+        return ast.parse(textwrap.dedent(inspect.getsource(code)))
+    except (OSError, TypeError, SyntaxError):
+        return None
+
+
+def file_tree(code: CodeType) -> ast.Module | None:
+    return TREES.get(code.co_filename)
+
+
+def name_of(node: ast.AST) -> str | None:
+    """The last name in `a.b`, `a.b[i]` or `a.b()`."""
+    while isinstance(node, ast.Subscript | ast.Call | ast.Starred):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else None
+
+
+def loaded_names(tree: ast.AST) -> set[str]:
+    nodes = (node for node in ast.walk(tree) if isinstance(node, ast.Name | ast.Attribute))
+    return {name for node in nodes if isinstance(node.ctx, ast.Load) and (name := name_of(node))}
+
+
+def stored_names(tree: ast.AST) -> set[str]:
+    names = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+        elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+            names.add(node.name)
+        elif isinstance(node, ast.alias):
+            names.add((node.asname or node.name).partition(".")[0])
+    return names
+
+
+def called_names(tree: ast.AST) -> set[str]:
+    return {name for node in ast.walk(tree) if isinstance(node, ast.Call) and (name := name_of(node))}
+
+
+def calls_any(tree: ast.AST, names: Collection[str]) -> bool:
+    return not isinstance(tree, ast.ClassDef) and not called_names(tree).isdisjoint(names)
+
+
+def prompting_functions(tree: ast.Module) -> set[str]:
+    calls = {node.name: called_names(node) for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
+    prompting = {"input", "raw_input", "mainloop"}
+    while more := {name for name, called in calls.items() if called & prompting} - prompting:
+        prompting |= more
+    return prompting
+
+
+def is_game_loop(statement: ast.stmt, prompting: set[str], tree: ast.Module) -> bool:
+    """A loop or a call that would reach a prompt. A call that sets globals on the way is worth running."""
+    if not isinstance(statement, ast.While | ast.For | ast.Expr) or not calls_any(statement, prompting):
+        return False
+    called = called_names(statement)
+    functions = (node for node in tree.body if isinstance(node, ast.FunctionDef) and node.name in called)
+    sets_globals = any(isinstance(node, ast.Global) for function in functions for node in ast.walk(function))
+    return not (isinstance(statement, ast.Expr) and sets_globals)
+
+
+def guarded_assignments(tree: ast.Module) -> Iterator[ast.stmt]:
+    """The plain assignments under `if __name__ == "__main__"`, where scripts often set their marks."""
+    functions = {node.name for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    for guard in tree.body:
+        if isinstance(guard, ast.If) and "__name__" in loaded_names(guard.test):
+            for statement in guard.body:
+                if isinstance(statement, ast.Assign | ast.AnnAssign) and not calls_any(statement, functions):
+                    yield statement
+
+
+def constant_of(node: ast.AST) -> tuple[object] | None:
+    """The value of a literal such as "X" or -1, in a tuple so that None can be one."""
+    if isinstance(node, ast.Constant | ast.UnaryOp):
+        try:
+            return (ast.literal_eval(node),)
+        except ValueError:
+            pass
+    return None

@@ -1,0 +1,1 @@
+"""AIs that are stored tables of moves or values."""
