@@ -34,8 +34,8 @@ def find_patterns(
     if serious and (against_itself := _always_worst(solution, decisions)):
         return (Pattern("wrong-side", against_itself),)
     patterns = list(_causes(solution, decisions, serious))
-    choosers = [decision for decision in decisions.values() if decision.rule]
-    if len(serious) < len(mistakes) and not choosers:
+    searches = not any(decision.rule for decision in decisions.values())
+    if searches and len(serious) < len(mistakes) and all(move.reasons[-1].kind != "passes-up-win" for move in serious):
         patterns.append(Pattern("slow-wins", len(mistakes) - len(serious)))
     return tuple(patterns)
 
@@ -51,7 +51,8 @@ def _causes(
     kinds = [move.reasons[-1].kind for move in blunders]
     if len(oversights) > 1 and 2 * len(lines) < len(solution.game.lines):
         yield Pattern("blind-lines", len(oversights), tuple(map(cells_in, lines)))
-    elif "missed-block" in kinds:
+        return
+    if "missed-block" in kinds:
         yield Pattern("misses-blocks", kinds.count("missed-block"))
     elif "allows-fork" in kinds:
         yield Pattern("forks", kinds.count("allows-fork"))
@@ -59,11 +60,9 @@ def _causes(
     horizon = min(_plies_to_see(solution, move) for move in serious) - 1
     if horizon and not rule_based and (horizon > 1 or 2 * len(lines) >= len(solution.game.lines)):
         yield Pattern("horizon", horizon)
-    erring = {move.position for move in blunders}
-    if all(
-        any(image in decisions and image not in erring for image in images(solution.game, position))
-        for position in erring
-    ) and all(len(decisions[position].moves) == 1 for position in erring):
+    erring = {move.position for move in blunders if len(decisions[move.position].moves) == 1}
+    sound = decisions.keys() - {move.position for move in blunders}
+    if len(erring) == len(blunders) and all(images(solution.game, position) & sound for position in erring):
         yield Pattern("orientation", len(blunders))
 
 

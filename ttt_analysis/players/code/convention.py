@@ -90,6 +90,7 @@ class Convention:
             "shape": self.shape,
             "cols": game.cols,
             "cells": self.cells(position, game),
+            "free": game.cells - position.ply,
             "pad": pad.value,
             "holder": self.holder,
             "args": [self._argument(role, position, game) for role in self.args],

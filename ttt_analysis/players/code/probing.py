@@ -121,9 +121,27 @@ class Prober:
                 if time.monotonic() > self._deadline or self._timeouts >= _MOST_TIMEOUTS:
                     return fits
                 fits += filter(None, map(self._fit, self._conventions(group, form)))
-            if any(not fit.failures for fit in fits):
-                break
+                if legal := [fit for fit in fits if not fit.failures and not fit.wrong_mark]:
+                    return fits + self._neighbours(group, tier, max(legal, key=lambda fit: fit.sound_moves))
         return fits
+
+    def _neighbours(self, group: list[marks.Marking], tier: list[Form], fit: Fit) -> list[Fit]:
+        """Fits with another shape or another empty cell, where that changes how it plays.
+
+        `row == "XXX"` raises nothing on a list, and is just never true.
+        """
+        found: list[Fit] = []
+        if fit.sound_moves == len(fit.results) and not fit.risks:
+            return found
+        for form in tier:
+            is_neighbour = (form.shape == fit.convention.shape) != (form.empty == fit.convention.empty)
+            twin = replace(fit.convention, shape=form.shape, empty=form.empty, pad=form.pad)
+            conventions = list(self._conventions(group, form)) if is_neighbour else []
+            if twin in conventions and time.monotonic() < self._deadline:
+                other = self._fit(twin)
+                if other and (other.play, other.risks) != (fit.play, fit.risks):
+                    found += filter(None, map(self._fit, conventions))
+        return found
 
     def _fit(self, convention: Convention) -> Fit | None:
         began = time.monotonic()

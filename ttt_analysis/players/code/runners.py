@@ -63,7 +63,7 @@ class Runner(ABC):
             "history": history,
         }
         try:
-            return self.request(request | vars(effort) | {"enough": len(call["cells"]) * 4}, seconds)
+            return self.request(request | vars(effort) | {"enough": call["free"]}, seconds)
         except ChildError as error:
             kind, message = error.fault
             message = f"no move within {seconds:g} s" if kind == "timeout" else message

@@ -1,6 +1,5 @@
 // The JavaScript worker: one JSON request a line in, one JSON reply a line out.
 "use strict";
-const fs = require("node:fs");
 const vm = require("node:vm");
 const { load, scopes } = require("./loader.cjs");
 const { survey, gatherFacts, Influence } = require("./facts.cjs");
@@ -9,7 +8,7 @@ const { buildBoard, plain } = require("./values.cjs");
 const { stringify, parse } = JSON;
 const SAMPLING_MS = 250, FEWEST_SAMPLES = 3, EXTREME_DRAWS = 8, STUCK_DRAWS = 300000;
 const chance = { draws: 0, state: 1, extreme: null, impatient: false };
-let file, source, target, influence, baseline, drewWhileLoading;
+let file, source, target, influence, baseline, drewWhileLoading, isAsync;
 const instances = new Map();
 
 class Stuck extends Error {}
@@ -66,7 +65,7 @@ function prepare(call, name, seen) {
     argument === "board" ? given
     : argument === "default" ? undefined
     : typeof argument === "string" ? (argument === "inf" ? Infinity : -Infinity)
-    : structuredClone(argument[0]);
+    : argument[0];
   const [first, method] = name.split(".");
   let owner = method ? scopes.get(first) : undefined;
   if (typeof owner === "function" && owner.prototype?.[method]) {
@@ -92,26 +91,42 @@ function fault(error, seconds) {
   return { fault: "error", message: String(error).slice(0, 300) + place };
 }
 
-async function run(call, seconds, extreme) {
+function start(call, extreme, seen) {
   Object.assign(chance, { draws: 0, extreme });
-  const seen = { roots: {} };
-  let outcome;
-  try {
-    const value = within(seconds, () => {
-      const answer = prepare(call, target, seen)();
-      scopes.runTimers();
-      return answer;
-    });
-    outcome = { value: plain(value instanceof Promise ? await settled(value) : value) };
-  } catch (error) {
-    outcome = fault(error, seconds);
-  }
+  const answer = prepare(call, target, seen)();
+  scopes.runTimers();
+  return answer;
+}
+
+function report(call, outcome, seen) {
   const home = call.set.find(([, argument]) => argument === "board");
   const kept = home && get(home[0], seen.roots);
   const changed = kept && stringify(kept) !== stringify(buildBoard(call));
-  outcome.board = plain(changed ? kept : seen.board);
-  outcome.outputs = Object.fromEntries(call.outputs.map((name) => [name, plain(get(name, seen.roots))]));
-  return outcome;
+  const outputs = Object.fromEntries(call.outputs.map((name) => [name, plain(get(name, seen.roots))]));
+  return { ...outcome, board: plain(changed ? kept : seen.board), outputs };
+}
+
+async function run(call, seconds, extreme = null) {
+  const seen = { roots: {} };
+  try {
+    const value = within(seconds, () => start(call, extreme, seen));
+    isAsync ||= value instanceof Promise;
+    return report(call, { value: plain(value instanceof Promise ? await settled(value) : value) }, seen);
+  } catch (error) {
+    return report(call, fault(error, seconds), seen);
+  }
+}
+
+// Many runs under one time limit, since each limit costs a thread.
+function runMany(call, seconds, wanted, keep) {
+  let seen;
+  try {
+    within(seconds + SAMPLING_MS / 1000, () => {
+      while (wanted()) keep(report(call, { value: plain(start(call, null, (seen = { roots: {} }))) }, seen));
+    });
+  } catch (error) {
+    keep(report(call, fault(error, seconds), seen));
+  }
 }
 
 async function settled(promise) {
@@ -180,33 +195,41 @@ const operations = {
   describe: () => gatherFacts(source, target, influence, drewWhileLoading),
 
   async call(request) {
+    const { call, timeout } = request;
     Object.assign(chance, { state: request.seed >>> 0, impatient: request.trial });
-    if (request.fresh) reset();
     const outcomes = new Map();
     const deadline = performance.now() + SAMPLING_MS;
-    let doubt = null, drew = false;
-    for (let runs = 0, quiet = 0; quiet < request.samples && outcomes.size < request.enough; runs++, quiet++) {
-      if (request.history) {
-        reset();
-        for (const earlier of request.history) await run(earlier, request.timeout, null);
-      }
-      const watching = !runs && request.follow && !request.trial;
-      const before = watching && state(request.call);
-      const outcome = await run(request.call, request.timeout, [null, 2 ** -53, 1 - 2 ** -53][runs] ?? null);
-      drew ||= chance.draws > 0;
-      const after = watching && state(request.call);
-      if (watching && !outcome.fault && changedName(before, after)) {
-        // A cache settles after one call. A counter or a history does not.
-        await run(request.call, request.timeout, null);
-        const name = changedName(after, state(request.call));
-        if (name) doubt = `it keeps state between calls, in ${name}`;
-        else if (drew) doubt = "it remembers its earlier random choices";
-      }
-      if (runs && !outcomes.has(stringify(outcome))) quiet = -1;
+    let quiet = 0, runs = 0, stalled = false, doubt = null;
+    const keep = (outcome) => {
+      quiet = runs++ && !outcomes.has(stringify(outcome)) ? 0 : quiet + 1;
+      stalled ||= outcome.fault === "timeout";
       outcomes.set(stringify(outcome), outcome);
-      if (!drew || outcome.fault === "timeout" || (runs + 1 >= FEWEST_SAMPLES && performance.now() > deadline)) break;
-      fs.writeSync(1, runs < FEWEST_SAMPLES && performance.now() > deadline ? "\n" : "");
+    };
+    const wanted = () =>
+      quiet < request.samples && !stalled &&
+      (runs < FEWEST_SAMPLES || (outcomes.size < request.enough && performance.now() < deadline));
+    const once = async (extreme) => {
+      if (request.history) reset();
+      for (const earlier of request.history ?? []) await run(earlier, timeout);
+      keep(await run(call, timeout, extreme));
+      if (performance.now() > deadline) write("\n"); // Restarts the host's clock.
+    };
+
+    if (request.fresh) reset();
+    const before = request.follow && !request.trial && state(call);
+    await once(null);
+    const drew = chance.draws > 0, after = before && state(call);
+    if (before && !stalled && changedName(before, after)) {
+      // A cache settles after one call. A counter or a history does not.
+      await run(call, timeout);
+      const name = changedName(after, state(call));
+      if (name) doubt = `it keeps state between calls, in ${name}`;
+      else if (drew) doubt = "it remembers its earlier random choices";
     }
+    // Rare branches hide at the two ends of the range.
+    for (const extreme of [2 ** -53, 1 - 2 ** -53]) if (drew && wanted()) await once(extreme);
+    if (drew && !isAsync && !request.history && wanted()) runMany(call, timeout, wanted, keep);
+    while (drew && wanted()) await once(null);
     return {
       outcomes: [...outcomes.values()].map((outcome) => ({ ...outcome, chance: `1/${outcomes.size}` })),
       sampled: drew ? "it uses Math.random, or another source of chance" : null,
