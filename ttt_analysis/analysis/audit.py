@@ -63,16 +63,14 @@ def _patch(player: Player, tree: Tree, solution: Solution, limit: int) -> Patch 
         return None
     if tree.totals.lost or any(decision.fault for decision in tree.decisions.values()):
         return find_patch(player, tree.side, solution, limit)
-    return Patch({}, proved=not any(decision.sampled for decision in tree.decisions.values()))
+    return Patch({}, proved=not tree.sampled)
 
 
 def _judge(tree: Tree, mistakes: list[GradedMove], patch: Patch | None, doubt: str | None) -> SeatAudit:
     def of_grade(grade: Grade) -> tuple[GradedMove, ...]:
         return tuple(move for move in mistakes if move.grade == grade)
 
-    sampled = doubt or next(
-        (decision.sampled for decision in tree.decisions.values() if decision.sampled), None
-    )
+    sampled = doubt or tree.sampled
     faults = {position: decision.fault for position, decision in tree.decisions.items() if decision.fault}
     verdict: Verdict = (
         "beatable"

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ttt_analysis.analysis.grading import GradedMove, graded
 from ttt_analysis.game.board_reader import Board
+from ttt_analysis.solver.evaluation import Evaluation
 from ttt_analysis.solver.scores import Outcome
 from ttt_analysis.solver.solution import Solution
 
@@ -11,7 +12,7 @@ from ttt_analysis.solver.solution import Solution
 @dataclass(frozen=True)
 class Explanation:
     board: Board
-    outcome: Outcome
+    evaluation: Evaluation
     moves: tuple[tuple[GradedMove, Outcome], ...]
     best_line: tuple[int, ...]
 
@@ -22,4 +23,4 @@ def explain(solution: Solution, board: Board) -> Explanation:
         (graded(solution, position, cell), solution.outcome(position.play(cell)))
         for cell in solution.game.moves(position)
     )
-    return Explanation(board, solution.outcome(position), moves, solution.best_line(position))
+    return Explanation(board, solution.evaluate(board), moves, solution.best_line(position))

@@ -35,7 +35,11 @@ def find_patterns(
         return (Pattern("wrong-side", against_itself),)
     patterns = list(_causes(solution, decisions, serious))
     searches = not any(decision.rule for decision in decisions.values())
-    if searches and len(serious) < len(mistakes) and all(move.reasons[-1].kind != "passes-up-win" for move in serious):
+    if (
+        searches
+        and len(serious) < len(mistakes)
+        and all(move.reasons[-1].kind != "passes-up-win" for move in serious)
+    ):
         patterns.append(Pattern("slow-wins", len(mistakes) - len(serious)))
     return tuple(patterns)
 

@@ -29,6 +29,10 @@ def one_seat(name: str) -> Seat:
     return seats_named(name)[0]
 
 
+class TooManyPositionsError(LimitError):
+    pass
+
+
 class Totals(NamedTuple):
     """Of the games that follow one position, from the AI's side."""
 
@@ -56,6 +60,11 @@ class Tree:
     def moves(self, position: Position) -> Iterable[int]:
         decision = self.decisions.get(position)
         return decision.moves if decision else self.game.moves(position)
+
+    @property
+    def sampled(self) -> str | None:
+        """Why some move of the AI's may be missing."""
+        return next((decision.sampled for decision in self.decisions.values() if decision.sampled), None)
 
     @property
     def totals(self) -> Totals:
@@ -147,7 +156,7 @@ def grow_tree(game: Game, side: Side, decide: Decide, limit: int = MAX_POSITIONS
         for position in going_on:
             following.update(dict.fromkeys(map(position.play, tree.moves(position))))
             if len(following) > room:
-                raise LimitError(
+                raise TooManyPositionsError(
                     f"More than {limit:,} positions can be reached against this AI on {game.size}, which is the "
                     "limit. Raise it with --max-positions, or settle a random AI's choices with --freeze."
                 )

@@ -30,8 +30,14 @@ class FrozenPlayer(Player):
 
     def _ask(self, positions: Sequence[Position]) -> list[Decision]:
         decisions = self._inner.decide(positions)
-        settled = [self._inner.settle(position, self._ticket(position)) for position in positions]
-        self._had_a_choice |= settled != decisions
+        choices = [
+            len(decision.moves) + bool(decision.fault) > 1 or bool(decision.sampled) for decision in decisions
+        ]
+        settled = [
+            self._inner.settle(position, self._ticket(position)) if has_choice else decision
+            for position, decision, has_choice in zip(positions, decisions, choices)
+        ]
+        self._had_a_choice |= any(choices)
         self.doubt = self._inner.doubt
         return settled
 

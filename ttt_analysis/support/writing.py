@@ -1,8 +1,8 @@
 """Writing files so that a failure loses nothing."""
 
 import os
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ttt_analysis.support.errors import InputError
@@ -57,5 +57,11 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_file(path: Path, content: bytes | str) -> None:
-    with replacing(path) as partial:
-        partial.write_bytes(content.encode() if isinstance(content, str) else content)
+    write_files({path: content.encode() if isinstance(content, str) else content})
+
+
+def write_files(contents: Mapping[Path, bytes]) -> None:
+    """None is renamed until all are written."""
+    with ExitStack() as renames:
+        for path, content in contents.items():
+            renames.enter_context(replacing(path)).write_bytes(content)

@@ -34,5 +34,4 @@ def _failure(result: Audit) -> list[str]:
         ]
     for seat in result.audited.values():
         lines += [f"On {labels.board(at)}: {fault.message}" for at, fault in list(seat.faults.items())[:1]]
-    called = [f"Called as: {result.reading}"] if result.reading else []
-    return lines + phrases.coverage(result) + called + [f"Assumes: {each}" for each in result.assumes]
+    return lines + phrases.coverage(result) + phrases.premises(result)

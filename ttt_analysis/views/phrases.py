@@ -7,11 +7,13 @@ from ttt_analysis.analysis.patterns import Pattern
 from ttt_analysis.analysis.results import Audit, SeatAudit, SkippedSeat
 from ttt_analysis.analysis.tree import SIDE_OF, Seat
 from ttt_analysis.game.notation import Labels
-from ttt_analysis.game.position import Side, other, positions_along
+from ttt_analysis.game.position import Side, Value, other, positions_along
 from ttt_analysis.players.player import HelperCheck
+from ttt_analysis.solver.evaluation import Evaluation
 from ttt_analysis.solver.solution import Solution
 from ttt_analysis.support.words import counted, listed, odds, plies, printable, sentence
 
+WORTH_KEY = '"X in 3" means that X wins in 3 plies, counting that move.'
 _REASONS = {
     "wins": "wins",
     "completes-line": "completes a line, and so loses",
@@ -50,6 +52,19 @@ def game_value(solution: Solution) -> str:
     return f"With perfect play {Labels(solution.game).outcome(solution.value, solution.plies)}."
 
 
+def worth(value: Value, plies_after: int) -> str:
+    """What a move leads to, in few enough letters to fit in its cell."""
+    return "draw" if value == "draw" else f"{value.upper()} in {plies_after + 1}"
+
+
+def standing(evaluation: Evaluation) -> str:
+    value, plies_left = evaluation.value, evaluation.plies
+    if evaluation.to_move is None:
+        return f"The game is over: {'it is a draw' if value == 'draw' else f'{value.upper()} has won'}."
+    prospect = "it is a draw" if value == "draw" else Labels(evaluation.game).outcome(value, plies_left)
+    return f"{evaluation.to_move.upper()} to move. With perfect play {prospect}."
+
+
 def reasons(move: GradedMove, labels: Labels) -> str:
     worded = [reason(each, move.position.mover, labels) for each in move.reasons]
     costly = move.grade != "best" and len(worded) > 1 and move.reasons[-1].kind not in ("forks", "threatens")
@@ -84,9 +99,9 @@ def verdict(audit: Audit) -> str:
     if len(audit.seats) == 2 and audit.unbeatable:
         return f"{name} is unbeatable, moving first or second."
     first, *rest = {**audit.audited, **audit.seats}.items()
-    if not rest:
-        return f"{name} {seat_verdict(first[1], f' when it moves {first[0]}')}."
     opening = f"{name} {seat_verdict(first[1], f' when it moves {first[0]}')}."
+    if not rest:
+        return opening
     return f"{opening} Moving {rest[0][0]}, it {seat_verdict(rest[0][1])}."
 
 
@@ -94,7 +109,7 @@ def seat_verdict(seat: SeatAudit | SkippedSeat, when: str = "") -> str:
     if isinstance(seat, SkippedSeat):
         return f"could not be run{when}"
     if seat.verdict == "beatable":
-        return f"can be beaten{when}, in {'at least ' * bool(seat.sampled)}{counted(seat.tree.totals.lost, 'way')}"
+        return f"can be beaten in {'at least ' * bool(seat.sampled)}{counted(seat.tree.totals.lost, 'way')}{when}"
     if seat.verdict == "faulty":
         return f"loses no game{when}, but fails to move in {counted(len(seat.faults), 'position')}"
     if seat.verdict == "no-loss-found":
@@ -114,6 +129,12 @@ def coverage(audit: Audit) -> list[str]:
     ]
 
 
+def premises(audit: Audit) -> list[str]:
+    read_as = [f"Read as: {audit.reading}."] if audit.reading else []
+    assumes = [f"This assumes that: {'; '.join(audit.assumes)}."] if audit.assumes else []
+    return [printable(text) for text in read_as + assumes]
+
+
 def pattern(found: Pattern, labels: Labels) -> str:
     lines = listed("-".join(map(labels.cell, line)) for line in found.lines)
     return _PATTERNS[found.kind].format(count=f"{found.count:,}", plies=plies(found.count), lines=lines)
@@ -126,13 +147,15 @@ def helper(check: HelperCheck) -> str:
     )
 
 
-def patch_summary(seat: SeatAudit) -> str:
+def patch_summary(seat: SeatAudit, when: str = "") -> str:
     if seat.patch is None:
-        return "Perfect play loses this seat, so no AI can hold it and there is no patch."
+        return (
+            f"Even perfect play loses{when or ' in this seat'}, so no AI can hold it and there is no patch."
+        )
     moves = counted(len(seat.patch.moves), "replaced move")
     if seat.patch.proved:
-        return f"With {moves} it is unbeatable, proved by a second audit."
-    return f"With {moves} it lost no sampled game, which is no proof."
+        return f"With {moves} it is unbeatable{when}, proved by a second audit."
+    return f"With {moves} it lost no sampled game{when}, which is no proof."
 
 
 def figures(seat: SeatAudit) -> dict[str, str]:
@@ -145,6 +168,15 @@ def figures(seat: SeatAudit) -> dict[str, str]:
         "Blunders": f"{len(seat.blunders):,}",
         "Missed wins / slow wins": f"{len(seat.missed_wins):,} / {len(seat.slow_wins):,}",
     }
+
+
+def summary_table(audit: Audit) -> tuple[list[str], list[list[str]]]:
+    """The heading and the rows of the figures, with a column for each audited seat."""
+    seats = {seat: figures(audit.audited[seat]) for seat in audit.seats if seat in audit.audited}
+    names = next(iter(seats.values()))
+    return ["", *map(seat_title, seats)], [
+        [name, *(column[name] for column in seats.values())] for name in names
+    ]
 
 
 class PathWriter:

@@ -33,11 +33,12 @@ def show_audit(
             _SeatView(console, result, labels, everything).show(seat, paths)
     if audit.audited:
         console.print()
-        summary = parts.table("", *map(phrases.seat_title, audit.audited), right=(1, 2))
-        summary.add_row("Verdict", *(parts.verdict_text(result.verdict) for result in audit.audited.values()))
-        columns = [phrases.figures(result) for result in audit.audited.values()]
-        for name in columns[0]:
-            summary.add_row(name, *(column[name] for column in columns))
+        head, rows = phrases.summary_table(audit)
+        summary = parts.table(*head, right=(1, 2))
+        verdicts = (result.verdict for seat, result in audit.seats.items() if seat in audit.audited)
+        summary.add_row("Verdict", *map(parts.verdict_text, verdicts))
+        for row in rows:
+            summary.add_row(*row)
         console.print(summary)
 
 

@@ -15,22 +15,18 @@ from ttt_analysis.game.position import VALUES
 from ttt_analysis.solver.evaluation import Evaluation
 from ttt_analysis.support.words import counted
 from ttt_analysis.views import phrases
-from ttt_analysis.views.palette import AMBER, COLOURS, GRADE_SIGNS, SYMBOLS
+from ttt_analysis.views.palette import AMBER, COLOURS, GRADE_SIGNS
 from ttt_analysis.views.terminal import parts
 
 
 def show_explanation(console: Console, explanation: Explanation, labels: Labels) -> None:
-    position, (value, plies) = explanation.board.position, explanation.outcome
-    began = " O moved first." * (labels.first == "o")
+    position = explanation.board.position
+    console.print(
+        phrases.standing(explanation.evaluation) + " O moved first." * (labels.first == "o"), style="bold"
+    )
     if not explanation.moves:
-        ending = "it is a draw" if value == "draw" else f"{labels.mark(value)} has won"
-        console.print(f"The game is over: {ending}.{began}\n", style="bold")
         console.print(parts.board(position, labels))
         return
-    prospect = "it is a draw" if value == "draw" else labels.outcome(value, plies)
-    console.print(
-        f"{labels.mark(position.mover)} to move. With perfect play {prospect}.{began}", style="bold"
-    )
     console.print(_value_board(explanation, labels))
     moves = parts.table("Move", "Result", "Plies left", "Grade", "Why", right=[2])
     for column in moves.columns[:4]:
@@ -108,7 +104,7 @@ def _value_board(explanation: Explanation, labels: Labels) -> Table:
     ]
     for move, outcome in explanation.moves:
         value = labels.value(outcome.value)
-        worth = SYMBOLS[value] if value == "draw" else f"{SYMBOLS[value].lower()} in {outcome.plies + 1}"
+        worth = phrases.worth(value, outcome.plies)
         cells[move.cell] = Text.assemble((f"{labels.cell(move.cell)}: ", "dim"), (worth, COLOURS[value]))
     grid = Table(box=box.SQUARE, show_header=False, show_lines=True)
     for _ in range(game.cols):

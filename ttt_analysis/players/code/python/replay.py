@@ -90,7 +90,9 @@ class Replayer:
 
     def _sample(self, why: str | None = None) -> str | None:
         deadline, quiet, runs = time.monotonic() + _SAMPLING_SECONDS, 0, 0
-        while quiet < self._request["samples"] and (runs < _FEWEST_SAMPLES or len(self._outcomes) < self._request["enough"]):
+        while quiet < self._request["samples"] and (
+            runs < _FEWEST_SAMPLES or len(self._outcomes) < self._request["enough"]
+        ):
             if any(_is_timeout(outcome) for outcome, _ in self._outcomes.values()):
                 break
             if runs >= _FEWEST_SAMPLES and time.monotonic() > deadline:

@@ -1,0 +1,39 @@
+"""The part of the state graph that can be reached against an AI."""
+
+import networkx as nx
+
+from ttt_analysis.analysis.tree import SIDE_OF, Seat, grow_tree
+from ttt_analysis.players.catalogue import open_player
+from ttt_analysis.players.options import PlayerOptions
+from ttt_analysis.solver.graph import Graph
+from ttt_analysis.solver.solution import Solution
+from ttt_analysis.support.errors import InputError
+from ttt_analysis.support.progress import Progress
+
+
+def graph_against(
+    ai: str, seat: Seat, solution: Solution, options: PlayerOptions, limit: int, progress: Progress
+) -> Graph:
+    """With the attributes of `Solution.graph`. Values are still those of perfect play."""
+    game = solution.game
+    with open_player(ai, solution, options, progress) as player:
+        if reason := player.skip_reason(SIDE_OF[seat]):
+            raise InputError(f"{ai} cannot move {seat}: {reason}. Choose the other --seat.")
+        tree = grow_tree(game, SIDE_OF[seat], player.decide, limit)
+        if doubt := player.doubt or tree.sampled:
+            progress.note(f"The graph holds only the moves that were seen: {doubt}.")
+    graph: Graph = nx.DiGraph(**game.to_dict())
+    nodes = {position: game.board(position) for position in tree}
+    for position, node in nodes.items():
+        graph.add_node(
+            node,
+            ply=position.ply,
+            terminal=bool(game.result(position)),
+            **solution.outcome(position)._asdict(),
+        )
+    graph.add_edges_from(
+        (node, nodes[position.play(cell)], {"move": cell})
+        for position, node in nodes.items()
+        for cell in tree.moves(position)
+    )
+    return graph

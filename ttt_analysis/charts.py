@@ -1,0 +1,17 @@
+"""Charts of solutions and audits. Each takes an optional matplotlib `ax`, and returns the figure."""
+
+from ttt_analysis.views.plots.audit_charts import mistakes_by_ply, win_tree
+from ttt_analysis.views.plots.game_charts import openings, plies_to_end, positions_by_ply, replies
+from ttt_analysis.views.plots.game_maps import class_graph, endings, strategy_map
+
+__all__ = [
+    "class_graph",
+    "endings",
+    "mistakes_by_ply",
+    "openings",
+    "plies_to_end",
+    "positions_by_ply",
+    "replies",
+    "strategy_map",
+    "win_tree",
+]

@@ -1,0 +1,139 @@
+"""Charts of how AIs fare."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ttt_analysis.analysis import statistics
+from ttt_analysis.analysis.results import Audit, SeatAudit
+from ttt_analysis.analysis.studies import Record
+from ttt_analysis.analysis.tree import one_seat
+from ttt_analysis.game.notation import DEFAULT_NOTATION, Labels
+from ttt_analysis.support.errors import InputError
+from ttt_analysis.support.words import percent
+from ttt_analysis.views import phrases
+from ttt_analysis.views.palette import AMBER, BLUE, GRADE_SIGNS, GREY, INK, PLAYED, RULE, VERMILION
+from ttt_analysis.views.plots import canvas
+
+MAX_TREE_PATHS = 16
+
+
+def win_tree(
+    audit: Audit, seat: str | None = None, ax: Axes | None = None, *, notation: str = DEFAULT_NOTATION
+) -> Figure:
+    """The 16 shortest games that beat the AI, with shared openings merged. The seat defaults to the worse one."""
+    result = _seat(audit, seat)
+    writer = phrases.PathWriter(result, Labels(audit.game, notation))
+    games = [tuple(writer.moves(path)) for path in sorted(result.win_paths(MAX_TREE_PATHS))]
+    if not games:
+        raise InputError(f"No game beats {audit.ai} in that seat, so there is no tree to draw.")
+    rows: dict[tuple[str, ...], list[int]] = {}
+    for row, moves in enumerate(games):
+        for length in range(len(moves) + 1):
+            rows.setdefault(moves[:length], []).append(row)
+    heights = {moves: (found[0] + found[-1]) / 2 for moves, found in rows.items()}
+    longest = max(map(len, games))
+    ax = canvas.axes(ax, 0.24 * len(games) + 0.1)
+    points = min(
+        canvas.TEXT_POINTS, 640 / (longest + 1) / (max(len(moves[-1]) for moves in rows if moves) + 1.5)
+    )
+    for moves, height in heights.items():
+        if moves:
+            ply, move = len(moves), moves[-1]
+            ax.plot(
+                [ply - 1, ply - 0.5, ply - 0.5, ply],
+                [heights[moves[:-1]]] * 2 + [height] * 2,
+                color=RULE,
+                lw=0.9,
+            )
+            blunder = move.endswith("??")
+            ax.text(
+                ply, height, move, ha="center", va="center", fontsize=points, fontweight="bold",
+                color=INK if blunder else BLUE if move[0] == "X" else VERMILION,
+                bbox={"boxstyle": "round,pad=0.2", "fc": PLAYED if blunder else "white", "ec": INK if blunder else "none", "lw": 0.6},
+            )  # fmt: skip
+    ax.plot([0], [heights[()]], "o", color=GREY, markersize=4)
+    ax.set(xlim=(-0.2, longest + 0.5), ylim=(len(games) - 0.3, -0.7))
+    ax.set_axis_off()
+    return canvas.figure_of(ax)
+
+
+def mistakes_by_ply(audit: Audit, seat: str | None = None, ax: Axes | None = None) -> Figure:
+    """Blunders, missed wins and slow wins, by the number of the move. By default, of both seats."""
+    seats = [_seat(audit, seat)] if seat else list(audit.audited.values())
+    counts = [statistics.mistakes_by_ply(each) for each in seats]
+    ax = canvas.axes(ax, 2, margins=(0.62, 0.4, 0.08, 0.25))
+    moves = range(1, audit.game.cells + 1)
+    tallest = 1
+    for offset, grade, colour, hatch in (
+        (-1, "blunder", VERMILION, ""),
+        (0, "missed-win", AMBER, "////"),
+        (1, "slow-win", GREY, "...."),
+    ):
+        heights = [sum(each[grade][move] for each in counts) for move in moves]  # type: ignore[index]
+        label = f"{grade.replace('-', ' ').capitalize()} ({GRADE_SIGNS[grade]})"  # type: ignore[index]
+        ax.bar(
+            [move + 0.27 * offset for move in moves],
+            heights,
+            0.27,
+            color=colour,
+            hatch=hatch,
+            edgecolor="white",
+            linewidth=0,
+            label=label,
+        )
+        tallest = max(tallest, *heights)
+    ax.set(xticks=moves, ylim=(0, 1.05 * tallest))
+    canvas.style_plot(ax, "Move of the game", "Mistakes")
+    canvas.legend_above(ax)
+    return canvas.figure_of(ax)
+
+
+def loss_chances(records: Sequence[Record]) -> Figure:
+    ax = canvas.axes(None, 0.26 * len(records) + 0.65, margins=(1.65, 0.4, 0.1, 0.25))
+    for offset, label, colour, hatch, seats in (
+        (-0.21, "As X", BLUE, "", [record.first for record in records]),
+        (0.21, "As O", VERMILION, "////", [record.second for record in records]),
+    ):
+        chances = [totals.loss_to_random for totals in seats]
+        rows = [row + offset for row in range(len(records))]
+        bars = ax.barh(
+            rows,
+            [100 * float(chance) for chance in chances],
+            0.4,
+            color=colour,
+            hatch=hatch,
+            edgecolor="white",
+            linewidth=0,
+            label=label,
+        )
+        ax.bar_label(bars, [percent(chance) for chance in chances], padding=3, fontsize=7, color=INK)
+    ax.set_yticks(range(len(records)), [record.label for record in records])
+    ax.set(ylim=(len(records) - 0.5, -0.5), xlim=(0, max(1, 1.1 * ax.get_xlim()[1])))
+    canvas.style_plot(ax, "Chance of losing to a random opponent (%)", counts_across=True)
+    canvas.legend_above(ax)
+    return canvas.figure_of(ax)
+
+
+def seed_spread(boards_by_seed: Sequence[int]) -> Figure:
+    seeds = Counter(boards_by_seed)
+    boards = range(min(seeds), max(seeds) + 1)
+    ax = canvas.axes(None, 2.6, margins=(0.62, 0.4, 0.08, 0.1))
+    ax.bar_label(
+        ax.bar(boards, [seeds[count] for count in boards], color=BLUE),
+        fontsize=canvas.TEXT_POINTS,
+        color=INK,
+        padding=1,
+    )
+    ax.set(xticks=boards, ylim=(0, 1.15 * max(seeds.values())))
+    canvas.style_plot(ax, "X's winning boards", "Seeds")
+    return canvas.figure_of(ax)
+
+
+def _seat(audit: Audit, seat: str | None) -> SeatAudit:
+    found = audit.audited.get(one_seat(seat)) if seat else next(iter(audit.audited.values()), None)
+    if found is None:
+        raise InputError(f"{audit.ai} was not audited in that seat.")
+    return found

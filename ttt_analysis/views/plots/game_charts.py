@@ -1,0 +1,104 @@
+"""Charts of counts in the solved game."""
+
+from collections.abc import Mapping
+
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex, to_rgb
+from matplotlib.figure import Figure
+
+from ttt_analysis.analysis import statistics
+from ttt_analysis.analysis.openings import openings as find_openings
+from ttt_analysis.game.notation import Labels
+from ttt_analysis.game.position import EMPTY, Position, Value
+from ttt_analysis.game.rules import Game
+from ttt_analysis.solver.solution import Solution
+from ttt_analysis.support.errors import InputError
+from ttt_analysis.views import phrases
+from ttt_analysis.views.palette import BLUE, COLOURS, INK, TINTS
+from ttt_analysis.views.plots import canvas
+from ttt_analysis.views.plots.pen import Pen
+
+_HATCHES: dict[Value, str] = {"x": "xxx", "o": "ooo", "draw": ""}
+_HEATMAP_INCHES = 1.55
+
+
+def positions_by_ply(solution: Solution, ax: Axes | None = None, *, reduced: bool = False) -> Figure:
+    """Positions, or with `reduced` symmetry classes, stacked by value."""
+    counts = statistics.positions_by_ply(solution, reduced)
+    return _stacked(
+        solution.game, counts, ax, "Ply", "Symmetry classes" if reduced else "Positions", half=True
+    )
+
+
+def plies_to_end(solution: Solution, ax: Axes | None = None) -> Figure:
+    """Positions by the moves that are left under perfect play. Up to 12 cells."""
+    return _stacked(
+        solution.game, statistics.plies_to_end(solution), ax, "Plies to the end", "Positions", half=False
+    )
+
+
+def openings(solution: Solution, ax: Axes | None = None) -> Figure:
+    """Each first move's result, shaded by how many replies to it lose."""
+    cells = {
+        opening.cell: (
+            f"{phrases.worth(*opening.outcome)}\n{opening.losing_replies} lose",
+            _faded(BLUE, 0.05 + 0.5 * opening.losing_replies / max(1, len(opening.replies))),
+        )
+        for opening in find_openings(solution)
+    }
+    return _heatmap(solution.game, EMPTY, cells, ax)
+
+
+def replies(solution: Solution, opening: int, ax: Axes | None = None) -> Figure:
+    """The result of each reply to X's first move, which is a cell counted from 0."""
+    if opening not in range(solution.game.cells):
+        raise InputError(f"{opening!r} is not a cell: they run from 0 to {solution.game.cells - 1}.")
+    outcomes = find_openings(solution)[opening].replies
+    cells = {cell: (phrases.worth(*outcome), TINTS[outcome.value]) for cell, outcome in outcomes.items()}
+    return _heatmap(solution.game, EMPTY.play(opening), cells, ax)
+
+
+def _stacked(
+    game: Game, counts: dict[Value, list[int]], ax: Axes | None, xlabel: str, ylabel: str, half: bool
+) -> Figure:
+    plies = range(len(counts["x"]))
+    width = canvas.PAGE_INCHES / (2 if half and len(plies) <= 13 else 1)
+    ax = canvas.axes(ax, 2.6, width, (0.62, 0.4, 0.08, 0.25))
+    bottoms = [0.0] * len(plies)
+    for value in ("x", "draw", "o"):
+        heights = [float(count) for count in counts[value]]
+        label = Labels(game).outcome(value).capitalize()
+        ax.bar(
+            plies,
+            heights,
+            bottom=bottoms,
+            color=COLOURS[value],
+            label=label,
+            hatch=_HATCHES[value],
+            edgecolor="#FFFFFF66",
+            linewidth=0,
+        )
+        bottoms = [below + height for below, height in zip(bottoms, heights)]
+    ax.set_xticks(plies)
+    ax.set_ylim(0, 1.05 * max(bottoms))
+    canvas.style_plot(ax, xlabel, ylabel)
+    canvas.legend_above(ax)
+    return canvas.figure_of(ax)
+
+
+def _heatmap(game: Game, position: Position, cells: Mapping[int, tuple[str, str]], ax: Axes | None) -> Figure:
+    side = _HEATMAP_INCHES / 3
+    ax = canvas.axes(ax, side * game.rows, side * game.cols)
+    canvas.style_drawing(ax, game.cols, game.rows)
+    pen = Pen(game, 72 * side)
+    for cell, (text, fill) in cells.items():
+        pen.shade(cell, 0, 0, 1, fill)
+        ax.text(*pen.middle(cell, 0, 0, 1), text, ha="center", va="center", fontsize=7.5, color=INK)
+    pen.board(position, 0, 0, 1)
+    pen.draw(ax)
+    return canvas.figure_of(ax)
+
+
+def _faded(colour: str, strength: float) -> str:
+    red, green, blue = (1 - strength * (1 - part) for part in to_rgb(colour))
+    return to_hex((red, green, blue))

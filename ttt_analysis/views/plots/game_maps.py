@@ -1,0 +1,106 @@
+"""Drawings of the whole game, for boards small enough to fit a page."""
+
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+
+from ttt_analysis.analysis import statistics
+from ttt_analysis.game.board_reader import read_side
+from ttt_analysis.game.notation import Labels
+from ttt_analysis.game.position import Value
+from ttt_analysis.solver.solution import Solution
+from ttt_analysis.support.errors import LimitError
+from ttt_analysis.views.palette import COLOURS, GREY, INK, PLAYED, RULE
+from ttt_analysis.views.plots import canvas
+from ttt_analysis.views.plots.pen import Pen
+
+MAX_MAP_CELLS = 9
+_MARKERS: dict[Value, str] = {"x": "x", "draw": "_", "o": "o"}
+_NESTED_LEVELS = 3
+_LANES = 3
+
+
+def class_graph(solution: Solution, ax: Axes | None = None) -> Figure:
+    """The symmetry classes, a column for each ply, coloured by value. Up to 9 cells."""
+    _check_size(solution, "graph")
+    graph, tiers = solution.reduced_graph, statistics.layers(solution)
+    ax = canvas.axes(ax, 9.3, margins=(0.05, 0.55, 0.05, 0.25))
+    tallest = max(map(len, tiers))
+    places = {}
+    for ply, tier in enumerate(tiers):
+        span = (len(tier) / tallest) ** 0.5
+        for index, board in enumerate(tier):
+            # Crowded columns zigzag, so that their symbols do not touch.
+            lane = (index % _LANES - 1) * 0.1 * (len(tier) > tallest / 4)
+            places[board] = (ply + lane, span * (0.5 - (index + 0.5) / len(tier)))
+    values = dict(graph.nodes(data="value"))
+    changing = [(places[a], places[b]) for a, b in graph.edges if values[a] != values[b]]
+    ax.add_collection(LineCollection(changing, colors=RULE, linewidths=0.2, alpha=0.4))
+    for value, marker in _MARKERS.items():
+        keeping = [(places[a], places[b]) for a, b in graph.edges if values[a] == values[b] == value]
+        ax.add_collection(LineCollection(keeping, colors=COLOURS[value], linewidths=0.3, alpha=0.3))
+        points = [place for board, place in places.items() if values[board] == value]
+        ax.plot(
+            [x for x, _ in points], [y for _, y in points], linestyle="", marker=marker, markersize=4.4,
+            markeredgewidth=1.8 if value == "draw" else 0.9, markerfacecolor="white", zorder=3,
+            color=INK if value == "draw" else COLOURS[value], label=Labels(solution.game).outcome(value).capitalize(),
+        )  # fmt: skip
+    canvas.style_plot(ax, "Ply, and its number of classes")
+    ax.set_xticks(range(len(tiers)), [f"{ply}\n{len(tier)}" for ply, tier in enumerate(tiers)])
+    ax.set(xlim=(-0.3, len(tiers) - 0.7), ylim=(-0.51, 0.51), yticks=[])
+    canvas.legend_above(ax)
+    return canvas.figure_of(ax)
+
+
+def endings(solution: Solution, ax: Axes | None = None) -> Figure:
+    """Every finished board up to symmetry. Up to 9 cells."""
+    _check_size(solution, "endings")
+    game, groups = (
+        solution.game,
+        {value: boards for value, boards in statistics.endings(solution).items() if boards},
+    )
+    width, title = 47, 2.0
+    across = (width + 1) // (game.cols + 1)
+    heights = [title + -(-len(boards) // across) * (game.rows + 1) for boards in groups.values()]
+    ax = canvas.axes(ax, canvas.PAGE_INCHES * sum(heights) / width)
+    canvas.style_drawing(ax, width, sum(heights))
+    pen = Pen(game, 72 * canvas.PAGE_INCHES / width)
+    for index, (value, boards) in enumerate(groups.items()):
+        top = sum(heights[:index])
+        heading = f"{Labels(game).outcome(value).capitalize()}: {len(boards)}"
+        ax.text(0, top + 1.2, heading, fontsize=canvas.TEXT_POINTS, color=INK, fontweight="bold")
+        for number, position in enumerate(boards):
+            row, col = divmod(number, across)
+            pen.board(position, col * (game.cols + 1), top + title + row * (game.rows + 1), 1)
+    pen.draw(ax)
+    return canvas.figure_of(ax)
+
+
+def strategy_map(solution: Solution, side: str = "x", ax: Axes | None = None) -> Figure:
+    """Perfect play for one side: each free cell holds the board that follows the opponent's move there. 3x3 only."""
+    game = solution.game
+    if (game.rows, game.cols) != (3, 3):
+        raise LimitError(f"A strategy map of {game.size} would not fit a page; it is drawn for 3x3.")
+    ax = canvas.axes(ax, 7.6, 7.6)
+    canvas.style_drawing(ax, 3, 3)
+    pen = Pen(game, 72 * 7.6 / 3)
+
+    def draw(plan: statistics.Strategy, x: float, y: float, cell: float, level: int) -> None:
+        if plan.move is not None:
+            pen.shade(plan.move, x, y, cell, PLAYED)
+        pen.board(plan.position, x, y, cell, grid=(INK, GREY, GREY, RULE)[level])
+        for reply, rest in plan.replies.items() if level < _NESTED_LEVELS else ():
+            middle_x, middle_y = pen.middle(reply, x, y, cell)
+            inner = 0.9 * cell
+            draw(rest, middle_x - inner / 2, middle_y - inner / 2, inner / 3, level + 1)
+
+    draw(statistics.strategy(solution, read_side(side) or "x"), 0, 0, 1, 0)
+    pen.draw(ax)
+    return canvas.figure_of(ax)
+
+
+def _check_size(solution: Solution, what: str) -> None:
+    if solution.game.cells > MAX_MAP_CELLS:
+        raise LimitError(
+            f"The {what} of {solution.game.size} would not fit a page; the limit is {MAX_MAP_CELLS} cells."
+        )

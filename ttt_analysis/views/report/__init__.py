@@ -1,0 +1,1 @@
+"""The typeset report: Python chooses the content, and `report.typ` lays it out."""

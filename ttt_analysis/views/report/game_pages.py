@@ -1,0 +1,168 @@
+"""The solved game, the strategy maps, the built-in AIs and the common claims."""
+
+from ttt_analysis.analysis import statistics, studies
+from ttt_analysis.analysis.claims import check_claims
+from ttt_analysis.game.notation import Labels
+from ttt_analysis.game.position import SIDES, other
+from ttt_analysis.game.rules import CLASSIC
+from ttt_analysis.solver.solution import MAX_GRAPH_CELLS, Solution
+from ttt_analysis.support.words import counted, listed, percent
+from ttt_analysis.views import phrases
+from ttt_analysis.views.plots import audit_charts, game_charts, game_maps
+from ttt_analysis.views.report.document import Document
+
+_MOST_REPLY_MAPS = 9
+_WIDEST_HEATMAP = 12
+
+
+def game_section(document: Document, solution: Solution, labels: Labels) -> None:
+    game, census = solution.game, solution.census
+    values = census.by_value
+    document.heading("The solved game")
+    document.text(
+        f"{census.positions:,} positions can be reached"
+        + (f", or {census.symmetry_classes:,} up to symmetry." if census.symmetry_classes else "."),
+        f"With perfect play X wins from {values['x']:,} of them, O wins from {values['o']:,}, and {values['draw']:,} are drawn.",
+        f"There are {sum(census.games.values()):,} different games." if census.games else "",
+        "A ply is one move by one player.",
+        leads=True,
+    )
+    by_ply = {"positions-by-ply": game_charts.positions_by_ply(solution)}
+    if game.cells <= MAX_GRAPH_CELLS:
+        by_ply["classes-by-ply"] = game_charts.positions_by_ply(solution, reduced=True)
+    document.figure(
+        by_ply, "Positions by ply and value" + (", raw and up to symmetry." if len(by_ply) > 1 else ".")
+    )
+    _openings(document, solution, labels)
+    if game.cells > MAX_GRAPH_CELLS:
+        document.left_out(
+            "symmetry classes and plies to the end", f"which are counted for up to {MAX_GRAPH_CELLS} cells"
+        )
+    else:
+        caption = "Plies to the end, when the winner hurries and the loser delays. A draw fills the board."
+        document.figure({"plies-to-end": game_charts.plies_to_end(solution)}, caption)
+    if game.cells > game_maps.MAX_MAP_CELLS:
+        document.left_out(
+            "the graph of classes and the endings",
+            f"which fit a page for up to {game_maps.MAX_MAP_CELLS} cells",
+        )
+        return
+    document.figure(
+        {"class-graph": game_maps.class_graph(solution)},
+        f"The {census.symmetry_classes} symmetry classes and the {solution.reduced_graph.size():,} moves between them. "
+        "A move that keeps the value is drawn in its colour, and one that throws it away is faint.",
+    )
+    count = sum(map(len, statistics.endings(solution).values()))
+    document.figure(
+        {"endings": game_maps.endings(solution)}, f"The {counted(count, 'distinct ending')}, up to symmetry."
+    )
+
+
+def strategy_section(document: Document, solution: Solution) -> None:
+    if (solution.game.rows, solution.game.cols) != (3, 3):
+        document.left_out("the strategy maps", "which fit a page only for 3x3")
+        return
+    for side in SIDES:
+        plan = statistics.strategy(solution, side)
+        results = [solution.game.result(step.position) for step in plan if not step.replies]
+        mark, rival = side.upper(), other(side).upper()
+        document.add("page")
+        document.heading(f"A strategy map for {mark}")
+        document.text(
+            f"Play the shaded cell. When {rival} replies" if side == "x" else f"When {rival} moves",
+            "into a cell, zoom into that cell: it holds the board that follows, with your answer shaded.",
+            "The maps stop three boards deep, where at most one choice, between two cells, is left.",
+            f"Played out, this strategy wins {results.count(side)} games, draws {results.count('draw')} and loses {results.count(other(side))}.",
+        )
+        caption = f"Perfect play for {mark}, computed from the solution. The idea of nested boards is that of xkcd 832."
+        document.figure(
+            {f"strategy-{side}": game_maps.strategy_map(solution, side)}, caption, whole_page=True
+        )
+    document.add("page")
+
+
+def comparison_section(document: Document, solution: Solution) -> None:
+    if solution.game.cells > MAX_GRAPH_CELLS:
+        document.left_out(
+            "the comparison of built-in AIs",
+            f"which is made for up to {MAX_GRAPH_CELLS} cells; compare makes it for any",
+        )
+        return
+    records, (five, *variants) = studies.built_in_records(solution), studies.rule_records(solution)
+    document.heading("The built-in AIs")
+    sound = [record.label for record in records if not record.lost]
+    document.text(
+        f"Of the {len(records)} compared here, {listed(sound) or 'none'} cannot be beaten in either seat.",
+        leads=True,
+    )
+    document.figure(
+        {"built-in-ais": audit_charts.loss_chances(records)},
+        "The built-in AIs against a random opponent, exactly.",
+    )
+    document.heading("What each rule contributes", 2)
+    dropped, added = variants[:5], variants[5:]
+    worst = max(dropped, key=lambda record: record.first.loss_to_random + record.second.loss_to_random)
+    idle = [
+        record.label.lower()
+        for record in dropped
+        if (record.first, record.second) == (five.first, five.second)
+    ]
+    cures = [record.label.lower() for record in added if not record.lost]
+    document.text(
+        f"The five rules lose {counted(five.lost, 'game')}. They do worst {worst.label.lower()}.",
+        f"Nothing changes {listed(idle, 'or')}." if idle else "",
+        f"They lose none {listed(cures, 'or')}."
+        if cures
+        else "No added rule makes them unbeatable in both seats.",
+        leads=True,
+    )
+    document.table(
+        ["Rules", "Games lost as X", "as O", "Loses to random as X", "as O"],
+        (
+            [
+                each.label,
+                f"{each.first.lost:,}",
+                f"{each.second.lost:,}",
+                percent(each.first.loss_to_random),
+                percent(each.second.loss_to_random),
+            ]
+            for each in (five, *variants)
+        ),
+    )
+    document.figure(
+        {"rules": audit_charts.loss_chances([five, *variants])},
+        "Win, block, center, corner, edge: each dropped in turn, and with rules for forks added after block.",
+    )
+
+
+def claims_section(document: Document, solution: Solution) -> None:
+    if solution.game != CLASSIC:
+        document.left_out("the common claims", "which are about the classic game")
+        return
+    boards_by_seed = studies.winning_boards_by_seed(solution)
+    document.heading("Common claims, checked")
+    claims = check_claims(solution, boards_by_seed)
+    document.table(
+        ["Claim", "Finding", "Evidence"],
+        ([each.text, each.finding.capitalize(), each.evidence] for each in claims),
+        (3, 1.2, 5),
+    )
+    document.figure(
+        {"winning-boards-by-seed": audit_charts.seed_spread(boards_by_seed)},
+        f"X's winning boards against heuristic-random, frozen with each seed from 0 to {len(boards_by_seed) - 1}.",
+    )
+
+
+def _openings(document: Document, solution: Solution, labels: Labels) -> None:
+    if solution.game.cols > _WIDEST_HEATMAP or solution.game.rows > _WIDEST_HEATMAP:
+        document.left_out("the opening heatmaps", "which do not fit a page for so long a board")
+        return
+    distinct = statistics.distinct_openings(solution)[:_MOST_REPLY_MAPS]
+    charts = {"openings": game_charts.openings(solution)} | {
+        f"replies-to-{cell}": game_charts.replies(solution, cell) for cell in distinct
+    }
+    document.figure(
+        charts,
+        f"Each opening with the number of replies that lose, and the result of each reply. {phrases.WORTH_KEY}",
+        ["X's openings", *(f"O's replies to {labels.move(0, cell)}" for cell in distinct)],
+    )
