@@ -20,7 +20,8 @@ def audit(
 ) -> Audit:
     """Follow every line against `ai`: a name or file as on the command line, or any callable.
 
-    `options` are the flags of `audit-ai` that describe an AI, such as `freeze=1`, `timeout=5` or `marks="X,O"`.
+    `options` are the flags of `audit-ai` that describe an AI, such as `freeze=1`, `timeout=5` or
+    `marks="X,O"`.
     """
     seats, chosen = seats_named(seat), PlayerOptions.from_keywords(options)
     solution = solution_for(game, store)

@@ -44,12 +44,14 @@ def check_claims(solution: Solution, boards_by_seed: list[int]) -> list[Claim]:
         _claim(
             "Perfect play draws.",
             solution.value == "draw",
-            f"Solved backwards from the {sum(census.terminal.values())} finished boards, the empty board is {result}.",
+            f"Solved backwards from the {sum(census.terminal.values())} finished boards, "
+            f"the empty board is {result}.",
         ),
         _claim(
             "X never beats a perfect O.",
             not perfect.lost,
-            f"Of the {perfect.won + perfect.drawn + perfect.lost} games against a perfect O, X wins {perfect.lost}.",
+            f"Of the {perfect.won + perfect.drawn + perfect.lost} games "
+            f"against a perfect O, X wins {perfect.lost}.",
         ),
         _claim("O can win when X errs.", perfect.won > 0, f"A perfect O wins {perfect.won} of those games."),
         _centre_claim(solution),

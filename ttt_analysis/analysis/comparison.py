@@ -52,8 +52,9 @@ class Comparison:
                 {
                     "x": pairing.x,
                     "o": pairing.o,
-                    "probability": pairing.chances
-                    and {value: str(pairing.chances[value]) for value in VALUES},
+                    "probability": {value: str(chance) for value, chance in pairing.chances.items()}
+                    if pairing.chances
+                    else None,
                     **({"fault": str(pairing.fault)} if pairing.fault else {}),
                 }
                 for pairing in self.pairings

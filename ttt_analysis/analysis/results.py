@@ -67,7 +67,10 @@ class Audit(DrawsItself):
     patterns: tuple[Pattern, ...] = ()
 
     def __repr__(self) -> str:
-        return f"<Audit of {self.ai}: {', '.join(f'{seat} {verdict}' for seat, verdict in self.verdicts.items())}>"
+        return (
+            f"<Audit of {self.ai}: "
+            f"{', '.join(f'{seat} {verdict}' for seat, verdict in self.verdicts.items())}>"
+        )
 
     @property
     def unbeatable(self) -> bool:

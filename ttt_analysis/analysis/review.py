@@ -64,7 +64,8 @@ def review_against(
 ) -> Review:
     """`cells` are the human's moves, and the AI plays `side`.
 
-    Where it could have answered in several ways, a game that it loses is preferred: that is what people report.
+    Where it could have answered in several ways, a game that it loses is preferred: that is what people
+    report.
     """
     if reason := ai.skip_reason(side):
         raise InputError(f"{ai.name} cannot play this seat: {reason}")

@@ -43,8 +43,8 @@ def layers(solution: Solution) -> list[list[str]]:
     """The symmetry classes of each ply, grouped by value, and ordered to keep edges short."""
     graph = solution.reduced_graph
     tiers: list[list[str]] = [[] for _ in solution.census.plies]
-    for board, ply in graph.nodes(data="ply"):
-        tiers[ply].append(board)
+    for board, data in graph.nodes.items():
+        tiers[data["ply"]].append(board)
     height: dict[str, float] = {}
     for _ in range(_ORDERING_SWEEPS):
         for tier in tiers:

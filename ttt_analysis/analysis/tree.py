@@ -157,7 +157,8 @@ def grow_tree(game: Game, side: Side, decide: Decide, limit: int = MAX_POSITIONS
             following.update(dict.fromkeys(map(position.play, tree.moves(position))))
             if len(following) > room:
                 raise TooManyPositionsError(
-                    f"More than {limit:,} positions can be reached against this AI on {game.size}, which is the "
+                    f"More than {limit:,} positions can be reached against "
+                    f"this AI on {game.size}, which is the "
                     "limit. Raise it with --max-positions, or settle a random AI's choices with --freeze."
                 )
         tier = list(following)

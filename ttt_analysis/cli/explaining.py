@@ -106,7 +106,8 @@ def review(
         output.note(f"Read as {NOTATIONS[moves.notation]}." + " --notation changes that." * moves.guessed)
     if result.possible_games > 1:
         output.note(
-            f"{against} is random, so {counted(result.possible_games, 'game')} are possible with these moves. "
+            f"{against} is random, so {counted(result.possible_games, 'game')} "
+            "are possible with these moves. "
             "This is one of them, a loss for it if any is. To review yours, give both sides' moves."
         )
     if as_json:

@@ -90,7 +90,10 @@ class AiFlags:
     args: Annotated[
         str | None,
         _option(
-            "--args", "A,B,...", "Each of board, mark, opponent, free, ply, first, sign, or a value.", _CODE
+            "--args",
+            "A,B,...",
+            "Each of board, mark, opponent, free, ply, turn, first, sign, or a value.",
+            _CODE,
         ),
     ] = None
     init: Annotated[
@@ -128,7 +131,9 @@ class AiFlags:
 def with_flag_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Let a command take `GameFlags` or `AiFlags` as one parameter, while Typer sees each of their fields."""
     parameters = inspect.signature(command).parameters.values()
-    groups = {each.name: each.annotation for each in parameters if is_dataclass(each.annotation)}
+    groups: dict[str, Any] = {
+        each.name: each.annotation for each in parameters if is_dataclass(each.annotation)
+    }
     flat = [each.replace(kind=each.KEYWORD_ONLY) for each in parameters if each.name not in groups] + [
         inspect.Parameter(
             field.name, inspect.Parameter.KEYWORD_ONLY, default=field.default, annotation=field.type

@@ -90,7 +90,8 @@ def _marks(symbols: Sequence[str], game: Game) -> str:
     meanings = _meanings_beside_letters(symbols) if used & {"X", "O"} else _meanings_of_numbers(used)
     if strange := sorted(used - {*meanings, *"XO."}):
         raise UnreadableError(
-            f"Cannot tell what {strange[0]} stands for. Use X and O, or 1 and -1, or 1 and 2, with 0 for empty."
+            f"Cannot tell what {strange[0]} stands for. Use X and O, "
+            "or 1 and -1, or 1 and 2, with 0 for empty."
         )
     return "".join(meanings.get(symbol, symbol) for symbol in symbols)
 

@@ -15,7 +15,9 @@ MAX_CELLS = 25
 
 @dataclass(frozen=True, init=False)
 class Game:
-    """`k` marks in a line end the game. They win it, or in misère lose it. `k` defaults to the shorter side."""
+    """`k` marks in a line end the game. They win it, or in misère lose it. `k` defaults to the shorter
+    side.
+    """
 
     rows: int
     cols: int

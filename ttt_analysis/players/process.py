@@ -33,7 +33,9 @@ class Child:
         folder: Path | None = None,
         environment: Mapping[str, str] | None = None,
     ) -> None:
-        """A string is run by the shell. The child gets a process group, so that its own children end with it."""
+        """A string is run by the shell. The child gets a process group, so that its own children end with
+        it.
+        """
         if _ending.is_set():
             raise KeyboardInterrupt
         self._process = subprocess.Popen(

@@ -8,7 +8,7 @@ from ttt_analysis.game.tactics import Tactics, tactics
 from ttt_analysis.players.player import Decision, Player, evenly
 from ttt_analysis.support.errors import unknown
 
-FIVE_RULES = ("win", "block", "center", "corner", "edge")
+FIVE_RULES: tuple[str, ...] = ("win", "block", "center", "corner", "edge")
 EIGHT_RULES = ("win", "block", "fork", "block-fork", "center", "opposite-corner", "corner", "edge")
 
 

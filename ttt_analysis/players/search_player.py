@@ -9,7 +9,9 @@ from ttt_analysis.solver.solution import Solution
 
 
 class SearchPlayer(Player):
-    """A search of `depth` plies finds exactly the forced results that near, so the solution can stand in for it."""
+    """A search of `depth` plies finds exactly the forced results that near, so the solution can stand in
+    for it.
+    """
 
     def __init__(self, name: str, solution: Solution, depth: int) -> None:
         super().__init__(name, solution.game)

@@ -41,7 +41,8 @@ def build_graph(
             edges.append((node, nodes[child], {"move": cell}))
         if len(nodes) > MAX_NODES:
             raise LimitError(
-                f"More than {MAX_NODES:,} positions follow {game.board(root)}, which is the limit for a graph. "
+                f"More than {MAX_NODES:,} positions follow {game.board(root)}, "
+                "which is the limit for a graph. "
                 "Start from a board with more marks."
             )
     if reduced:

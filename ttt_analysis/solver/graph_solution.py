@@ -10,7 +10,7 @@ class GraphSolution(Solution):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self.graph, nodes = self._solved_graph(EMPTY, reduced=False)
-        labels = dict(self.graph.nodes(data=True))
+        labels = dict(self.graph.nodes.items())
         # A copy, so that users may do as they like with the graph.
         self._scores = {
             position: score_of(game, labels[node]["value"], labels[node]["ply"] + labels[node]["plies"])

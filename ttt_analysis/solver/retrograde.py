@@ -14,7 +14,7 @@ def label_backwards(graph: Graph, game: Game) -> None:
     reach a parent with a win for its mover is the fastest win, and the last child of a parent that has
     only losing moves is the slowest loss. What is never reached is a draw.
     """
-    nodes = dict(graph.nodes(data=True))
+    nodes = dict(graph.nodes.items())
     undecided_moves = dict(graph.out_degree)
     queue = deque(node for node, data in nodes.items() if data.get("value") in SIDES)
     for node in queue:

@@ -125,7 +125,8 @@ class Solution(ABC, DrawsItself):
         if self.game.cells > MAX_GRAPH_CELLS:
             raise LimitError(
                 f"The whole graph is built for up to {MAX_GRAPH_CELLS} cells; that of {self.game.size} would "
-                "not fit in memory. Take the part below a position: solution.subgraph(board), or export --below."
+                "not fit in memory. Take the part below a position: "
+                "solution.subgraph(board), or export --below."
             )
         return self._solved_graph(EMPTY, reduced)[0]
 

@@ -68,7 +68,7 @@ def verify(game: Game, store: StorePath, samples: int, seed: int, progress: Prog
 
 def _wrong(solution: Solution, samples: int, seed: int, progress: Progress) -> tuple[str, ...]:
     progress.begin("Checking positions", samples)
-    wrong = {}
+    wrong: dict[str, None] = {}
     for position in islice(_random_positions(solution.game, random.Random(seed)), samples):
         if solution.score(position) != _score_by_the_rules(solution, position):
             wrong[solution.game.board(position)] = None

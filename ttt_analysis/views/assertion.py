@@ -12,7 +12,9 @@ from ttt_analysis.views import phrases
 
 
 def assert_unbeatable(ai: AI, game: Game = CLASSIC, **options: Any) -> None:
-    """Raise AssertionError, showing the shortest losing game, unless `ai` is proved. Takes what `audit` takes."""
+    """Raise AssertionError, showing the shortest losing game, unless `ai` is proved. Takes what `audit`
+    takes.
+    """
     __tracebackhide__ = True
     result = audit(ai, game, **options)
     if not result.unbeatable:

@@ -86,6 +86,8 @@ def board_svg(
         if path
     ]
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{cell_pixels * game.cols}" '
-        f'height="{cell_pixels * game.rows}" role="img" aria-label="{labels.board(position)}">{"".join(parts)}</svg>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} '
+        f'{height}" width="{cell_pixels * game.cols}" '
+        f'height="{cell_pixels * game.rows}" role="img" '
+        f'aria-label="{labels.board(position)}">{"".join(parts)}</svg>'
     )

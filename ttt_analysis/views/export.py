@@ -23,9 +23,9 @@ def _write_csv(graph: Graph, path: Path) -> None:
         writer.writerow(
             ["source", "target", "move", "source_value", "source_plies", "target_value", "target_plies"]
         )
-        for source, target, move in graph.edges(data="move"):
+        for (source, target), edge in graph.edges.items():
             ends = [graph.nodes[node][key] for node in (source, target) for key in ("value", "plies")]
-            writer.writerow([source, target, move, *ends])
+            writer.writerow([source, target, edge["move"], *ends])
 
 
 def _write_dot(graph: Graph, path: Path) -> None:
@@ -36,9 +36,8 @@ def _write_dot(graph: Graph, path: Path) -> None:
             label = "\\n".join([*board.split("/"), f"{data['value']} {data['plies']}"])
             facts = f'value="{data["value"]}", plies={data["plies"]}, ply={data["ply"]}'
             file.write(f'  "{board}" [label="{label}", fillcolor="{TINTS[data["value"]]}", {facts}];\n')
-        file.writelines(
-            f'  "{a}" -> "{b}" [label={move}, move={move}];\n' for a, b, move in graph.edges(data="move")
-        )
+        for (source, target), edge in graph.edges.items():
+            file.write(f'  "{source}" -> "{target}" [label={edge["move"]}, move={edge["move"]}];\n')
         file.write("}\n")
 
 

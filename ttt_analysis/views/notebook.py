@@ -34,7 +34,10 @@ def _text(text: str, tag: str = "p") -> str:
 
 
 def _row(items: Iterable[str]) -> str:
-    return f'<div style="display:flex;flex-wrap:wrap;gap:10px;align-items:center;margin:6px 0">{"".join(items)}</div>'
+    return (
+        '<div style="display:flex;flex-wrap:wrap;gap:10px;align-items:center;margin:6px '
+        f'0">{"".join(items)}</div>'
+    )
 
 
 def _table(head: Iterable[str], rows: Iterable[Iterable[str]]) -> str:

@@ -27,7 +27,9 @@ _WORDS = {
 class Reading(NamedTuple):
     kind: str
     path: tuple[str, ...] = ()
-    """Keys, attributes or indexes that lead to the move; `1:` drops a first item. It may begin with a variable."""
+    """Keys, attributes or indexes that lead to the move; `1:` drops a first item. It may begin with a
+    variable.
+    """
 
     @classmethod
     def parse(cls, text: str) -> "Reading":

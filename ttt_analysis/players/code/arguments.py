@@ -1,6 +1,6 @@
 """The evidence on what an AI's parameters and variables expect."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from ttt_analysis.players.code.convention import Constant, Role, parse_role
 from ttt_analysis.players.code.facts import (
     Facts,
     Parameter,
+    Variable,
     names_board,
     names_bot,
     names_mark,
@@ -17,10 +18,11 @@ from ttt_analysis.players.code.facts import (
     words_in,
 )
 from ttt_analysis.players.code.marks import Pair
+from ttt_analysis.players.code.settings import given_settings, settings_for
 from ttt_analysis.players.options import PlayerOptions
-from ttt_analysis.support.errors import InputError
 
 _MOST_COMBINATIONS = 24
+Roles = tuple[Role, ...]
 Settings = tuple[tuple[str, Role], ...]
 
 
@@ -32,39 +34,47 @@ class Wiring(NamedTuple):
 
 
 def wirings(facts: Facts, game: Game, options: PlayerOptions, marks: Pair) -> Iterator[Wiring]:
-    parameters, init = facts.parameters, facts.init or []
-    variables = board_variables(facts, game)
+    def combinations(
+        given: str | None, parameters: list[Parameter], taker: Parameter | None
+    ) -> Iterable[Roles]:
+        if given is not None:
+            return [tuple(parse_role(part) for part in given.split(",")) if given else ()]
+        return islice(
+            product(*(_roles(each, parameters, taker, marks) for each in parameters)), _MOST_COMBINATIONS
+        )
+
+    for taker, home, holder in _places(facts, game, options.board_in):
+        settings = dict(settings_for(facts, marks, holder))
+        settings |= dict.fromkeys([home] if home else [], "board") | given_settings(options.set)
+        every_args = combinations(options.args, facts.parameters, taker)
+        for args, init in product(every_args, combinations(options.init, facts.init or [], taker)):
+            if "board" in (*args, *init, *settings.values()):
+                yield Wiring(_trimmed(args), _trimmed(init), tuple(settings.items()), holder)
+
+
+def _places(
+    facts: Facts, game: Game, given: str | None
+) -> Iterator[tuple[Parameter | None, str | None, str | None]]:
+    """Where the board may go: a parameter, a variable, and the object that the parameter wants it in."""
+    if given and given.startswith(("global.", "self.")):
+        yield None, given.removeprefix("global."), None
+        return
+    everyone = [*facts.parameters, *(facts.init or ())]
+    named = [each for each in everyone if names_board(each.name)]
+    unknown = [
+        each for each in facts.parameters if not (each.optional or each.constants or _by_name(each, everyone))
+    ]
+    variables = sorted(board_variables(facts, game), key=lambda each: not names_board(each.name))
     kept = [each for each in variables if not each.name.startswith("class.")]
-    place = (options.board_in or "").removeprefix("global.")
-    is_variable = bool(options.board_in) and options.board_in.startswith(("global.", "self."))  # type: ignore[union-attr]
-    taker = None if is_variable else _board_parameter(facts, has_home=bool(kept) and not options.board_in)
-    if is_variable:
-        homes = [[place]]
-    elif taker:
+    for taker in (named or unknown)[:1]:
         # Its helpers may read a global board that is, in its own game, the very one it is passed.
-        homes = [[each.name for each in kept if names_board(each.name) and form_of(each, game)][:1]]
-    else:
-        homes = [[each.name] for each in sorted(kept, key=lambda each: not names_board(each.name))] or [[]]
-    holders: list[str | None] = [None]
-    if place not in ("", "argument") and not is_variable:
-        holders = [place]
-    elif taker and not place:
-        holders = _holders(facts, taker, [each.name for each in variables])
-    choices = [_roles(each, parameters, taker, game, marks) for each in parameters]
-    init_choices = [_roles(each, init, taker, game, marks) for each in init]
-    every_args = (
-        [_given(options.args)] if options.args is not None else islice(product(*choices), _MOST_COMBINATIONS)
-    )
-    every_init = (
-        [_given(options.init)]
-        if options.init is not None
-        else islice(product(*init_choices), _MOST_COMBINATIONS)
-    )
-    for args, built, home, holder in product(every_args, every_init, homes, holders):
-        settings = dict(_mark_settings(facts, marks, holder)) | dict.fromkeys([] if holder else home, "board")
-        settings |= _given_settings(options.set)
-        if "board" in (*args, *built, *settings.values()):
-            yield Wiring(_trimmed(args), _trimmed(built), tuple(settings.items()), holder)
+        twin = next((each.name for each in kept if names_board(each.name) and form_of(each, game)), None)
+        holders = [None if given == "argument" else given] if given else _holders(facts, taker, variables)
+        yield from ((taker, None if holder else twin, holder) for holder in holders)
+    if not named and not given:
+        yield from ((None, each.name, None) for each in kept)
+    if not named and not unknown and not kept:
+        yield None, None, None
 
 
 def outputs(facts: Facts) -> tuple[str, ...]:
@@ -83,28 +93,17 @@ def is_guess(parameter: Parameter, role: Role) -> bool:
     """Whether neither its name nor the file's own game says what it takes."""
     if isinstance(role, Constant):
         return parameter.always != [role.value]
-    return role in ("free", "ply", "first", "sign", "moves") or (
+    return role in ("free", "ply", "turn", "first", "sign", "moves") or (
         role in ("mark", "opponent")
         and not any(test(parameter.name) for test in (names_mark, names_bot, names_rival))
     )
 
 
-def _board_parameter(facts: Facts, has_home: bool) -> Parameter | None:
-    everyone = [*facts.parameters, *(facts.init or ())]
-    named = [each for each in everyone if names_board(each.name)]
-    unknown = [
-        each
-        for each in facts.parameters
-        if not each.optional and not _by_name(each, everyone) and not each.constants
-    ]
-    return next(iter(named or ([] if has_home and len(facts.parameters) != len(unknown) else unknown)), None)
-
-
-def _holders(facts: Facts, taker: Parameter, boards: list[str]) -> list[str | None]:
-    classes = [name.removeprefix("class.") for name in boards if name.startswith("class.")]
+def _holders(facts: Facts, taker: Parameter, boards: list[Variable]) -> list[str | None]:
+    classes = [each.name.removeprefix("class.") for each in boards if each.name.startswith("class.")]
     attributes = facts.board_attributes.get(taker.name, [])
     bare = [f"object.{name}" for name in dict.fromkeys(attributes) if names_board(name)]
-    return [*(classes or bare or [None])] if attributes else [None, *classes]
+    return [*(classes or bare)] if attributes and (classes or bare) else [None, *classes]
 
 
 def _by_name(parameter: Parameter, siblings: list[Parameter]) -> list[Role]:
@@ -133,7 +132,7 @@ def _by_name(parameter: Parameter, siblings: list[Parameter]) -> list[Role]:
 
 
 def _roles(
-    parameter: Parameter, siblings: list[Parameter], taker: Parameter | None, game: Game, marks: Pair
+    parameter: Parameter, siblings: list[Parameter], taker: Parameter | None, marks: Pair
 ) -> list[Role]:
     if parameter is taker:
         return ["board"]
@@ -147,51 +146,17 @@ def _roles(
             if parameter.optional and parameter.default is None and not parameter.passed
             else by_name
         )
-    if parameter.constants and not (passes_mark and not by_name and isinstance(marks[0], str)):
-        return [*map(Constant, parameter.constants), *(by_name if "?" in parameter.passed else ())]
+    if (
+        parameter.constants
+        and not (by_name and "?" in parameter.passed)
+        and not (passes_mark and not by_name and isinstance(marks[0], str))
+    ):
+        # Of several levels of skill it gets the first, since choosing by play would flatter it.
+        are_flags = all(isinstance(value, bool) or value in marks for value in parameter.constants)
+        return [*map(Constant, parameter.constants[: None if are_flags else 1])]
     if parameter.optional and not passes_mark:
         return ["default"]
     return by_name or ["mark", "free", Constant(0), Constant(True), "opponent"]
-
-
-def _mark_settings(facts: Facts, marks: Pair, holder: str | None) -> Iterator[tuple[str, Role]]:
-    """Variables that say whose turn it is, and marks that a prompt would have set."""
-    has_bot = any(names_bot(each.name) for each in facts.variables)
-    for each in facts.variables:
-        name = each.name
-        if name.startswith("class."):
-            kind, _, attribute = name.removeprefix("class.").partition(".")
-            if not holder or holder.partition(".")[0] != kind:
-                continue
-            name = f"arg.{attribute}"
-        unset = each.value in (None, "") and not (facts.init and name.startswith("self."))
-        is_mark = type(each.value) in (str, int) and each.value in marks
-        if not each.read:
-            continue
-        if unset and names_bot(name):
-            yield name, "mark"
-        elif unset and (
-            names_rival(name) or (has_bot and words_in(name) - {"letter", "mark", "symbol"} == {"player"})
-        ):
-            yield name, "opponent"
-        elif (
-            names_mark(name)
-            and each.changes
-            and (is_mark or unset)
-            and not (has_bot and words_in(name) == {"player"})
-        ):
-            yield name, "mark"
-
-
-def _given(text: str) -> tuple[Role, ...]:
-    return tuple(parse_role(part) for part in text.split(",")) if text else ()
-
-
-def _given_settings(text: str | None) -> dict[str, Role]:
-    pairs = [part.partition("=") for part in text.split(",")] if text else []
-    if not all(name.strip() and sign for name, sign, _ in pairs):
-        raise InputError(f"--set takes NAME=VALUE, as in --set bot=mark,level=3, not {text!r}.")
-    return {name.strip(): parse_role(value) for name, _, value in pairs}
 
 
 def _trimmed(roles: tuple[Role, ...]) -> tuple[Role, ...]:

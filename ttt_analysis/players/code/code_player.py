@@ -8,6 +8,7 @@ from ttt_analysis.game.position import Position, Side, cells_in
 from ttt_analysis.game.rules import Game
 from ttt_analysis.players.asking import RunningPlayer
 from ttt_analysis.players.code.answers import Answer
+from ttt_analysis.players.code.assumptions import left_alone
 from ttt_analysis.players.code.facts import Facts, Json
 from ttt_analysis.players.code.helper_checks import HelperChecker
 from ttt_analysis.players.code.probing import Probed
@@ -54,7 +55,10 @@ class CodePlayer(RunningPlayer):
         self._asks = 0
         self.reading = f"{probed.convention.describe(facts.target)}; {probed.reading.describe()}"
         given = {part for name, _ in probed.convention.settings for part in name.split(".")}
-        self.doubt = next((doubt for about, doubt in facts.doubts if about not in given), None)
+        doubts = [doubt for about, doubt in facts.doubts if about not in given]
+        counters = (each.name for each in left_alone(facts, probed.convention) if each.counted)
+        doubts += [f"it reads {name}, which only its own game keeps up to date" for name in counters]
+        self.doubt = next(iter(doubts), None)
 
     def assumes(self) -> list[str]:
         replayed = ["each position is asked after one game that leads to it, and others may differ"]

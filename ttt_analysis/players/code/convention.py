@@ -8,7 +8,20 @@ from ttt_analysis.game.position import Position
 from ttt_analysis.game.rules import Game
 from ttt_analysis.players.code.facts import Json, Scalar
 
-ROLES = ("board", "mark", "opponent", "free", "ply", "first", "sign", "moves", "inf", "-inf", "default")
+ROLES = (
+    "board",
+    "mark",
+    "opponent",
+    "free",
+    "ply",
+    "turn",
+    "first",
+    "sign",
+    "moves",
+    "inf",
+    "-inf",
+    "default",
+)
 NUMBERINGS = ("index0", "index1", "text0", "text1")
 
 
@@ -124,7 +137,7 @@ class Convention:
 
         owner, _, name = target.rpartition(".")
         built = f"{owner}({', '.join(map(shown, self.init))})." if self.init else f"{owner}." * bool(owner)
-        settings = "".join(f", {name} = {shown(role)}" for name, role in self.settings)
+        settings = "".join(f" with the board in {name}" for name, role in self.settings if role == "board")
         inside = f" in {self.holder}" if self.holder else ""
         first, second = map(repr, self.marks)
         marks = (
@@ -133,7 +146,10 @@ class Convention:
             else f"{first} moves first, then {second}"
         )
         empty = "its own number" if isinstance(self.empty, str) else shown(self.empty)
-        return f"{built}{name}({', '.join(map(shown, self.args))}){settings}; {self.shape} board{inside}, empty is {empty}; {marks}"
+        return (
+            f"{built}{name}({', '.join(map(shown, self.args))}){settings}; "
+            f"{self.shape} board{inside}, empty is {empty}; {marks}"
+        )
 
     def _argument(self, role: Role, position: Position, game: Game) -> Any:
         """A value goes in a list. A bare string is for the worker to fill in."""
@@ -144,6 +160,8 @@ class Convention:
                 return [self.own_marks(position)[role == "opponent"]]
             case "free" | "ply":
                 return [game.cells - position.ply if role == "free" else position.ply]
+            case "turn":
+                return [position.ply + 1]
             case "first":
                 return [position.mover == "x"]
             case "sign":

@@ -86,6 +86,11 @@ class Variable:
     read: bool = False
     """Whether the AI's answer may depend on it."""
     changes: bool = False
+    """Whether the file sets it again after loading."""
+    written: bool = False
+    """Whether the AI itself does."""
+    counted: bool = False
+    """Whether the rest of the file adds 1 to it."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +122,8 @@ class Facts:
     numbers: list[int]
     """Those that the same code compares with something, or writes into an item."""
     file_literals: list[str]
+    tried: list[Scalar]
+    """What the target itself writes into an item, if it goes on to call a search."""
     variables: list[Variable]
     samples: list[Variable]
     """What functions such as `initial_state` return."""
@@ -128,7 +135,7 @@ class Facts:
 
     @classmethod
     def from_json(cls, target: str, loaded: Json, described: Json) -> "Facts":
-        nested = {
+        nested: Json = {
             "parameters": [Parameter(**each) for each in described["parameters"]],
             "init": None if described["init"] is None else [Parameter(**each) for each in described["init"]],
             "variables": [Variable(**each) for each in described["variables"]],

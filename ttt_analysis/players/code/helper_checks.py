@@ -34,7 +34,8 @@ Results = list[tuple[Position, Any]]
 class HelperChecker:
     def __init__(self, runner: Runner, facts: Facts, convention: Convention, game: Game) -> None:
         self._runner, self._facts, self._game = runner, facts, game
-        # A helper sees boards in the marks of the file's own game, in which an AI with a fixed mark is second.
+        # A helper sees boards in the marks of the file's own game, in which an AI with a fixed mark is
+        # second.
         marks = (convention.marks[1], convention.marks[0]) if convention.fixed else convention.marks
         boards = tuple(setting for setting in convention.settings if setting[1] == "board")
         self._convention = replace(convention, marks=marks, fixed=False, settings=boards)
@@ -80,11 +81,13 @@ class HelperChecker:
             for position, value in results
             if isinstance(value, str)
             or (
-                (result := self._plain.result(position)) != "draw"
-                or any(drawn)
-                or self._facts.is_course_shape
+                (
+                    (result := self._plain.result(position)) != "draw"
+                    or any(drawn)
+                    or self._facts.is_course_shape
+                )
+                and bool(value[0]) != (result is not None)
             )
-            and bool(value[0]) != (result is not None)
         }
         return self._check(function, len(results), wrong)
 
@@ -105,7 +108,9 @@ class HelperChecker:
     def _by_class(
         self, function: Function, results: Results, result_of: Callable[[Position], str | None]
     ) -> HelperCheck | None:
-        """Whatever it returns for each kind of board must at least be the same every time, and tell a win from none."""
+        """Whatever it returns for each kind of board must at least be the same every time, and tell a win
+        from none.
+        """
         keys = {position: _key(value) for position, value in results}
         seen: dict[str | None, Counter[str]] = {kind: Counter() for kind in ("x", "o", "draw", None)}
         for position, key in keys.items():

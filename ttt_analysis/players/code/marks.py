@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from ttt_analysis.game.board_reader import symbol_of
 from ttt_analysis.players.code.convention import parse_value
 from ttt_analysis.players.code.facts import (
     Facts,
@@ -17,7 +18,7 @@ from ttt_analysis.players.options import PlayerOptions
 from ttt_analysis.support.errors import InputError
 
 Pair = tuple[Scalar, Scalar]
-_LETTERS: tuple[Pair, ...] = (("X", "O"), ("x", "o"), ("X", "0"), ("x", "0"), (" X ", " O "), ("❌", "⭕"))
+_LETTERS: tuple[Pair, ...] = (("X", "O"), ("x", "o"), ("X", "0"), ("x", "0"), (" X ", " O "))
 _NUMBERS: tuple[Pair, ...] = ((1, -1), (1, 2))
 NAMED, STRINGS, ONE_STRING, NUMBERS, ELSEWHERE, UNSEEN = range(6)
 
@@ -41,6 +42,8 @@ def markings(facts: Facts, options: PlayerOptions) -> Iterator[Marking]:
         raise InputError(f"--plays-as {options.plays_as} is not one of the marks. Give both with --marks.")
     for pair, support in pairs.items():
         own = _own_mark(facts, pair)
+        # A function that tries one mark in each cell and searches on is playing that mark.
+        tried = [mark for mark in pair if mark in facts.tried]
         turned = (pair[1], pair[0])
         for marks, fixed in ((pair, False), (pair, True), (turned, True), (turned, False)):
             if options.plays_as is not None and (fixed, marks[0] if fixed else None) != (
@@ -54,6 +57,8 @@ def markings(facts: Facts, options: PlayerOptions) -> Iterator[Marking]:
                 yield Marking(marks, fixed, support, fixed or marks == turned, True)
             elif options.plays_as is None and own is not None:
                 yield Marking(marks, fixed, support, not fixed or marks[0] != own, True)
+            elif options.plays_as is None and len(tried) == 1:
+                yield Marking(marks, fixed, support, not fixed or marks[0] != tried[0], False)
             else:
                 yield Marking(marks, fixed, support, False, options.plays_as is not None)
 
@@ -66,6 +71,15 @@ def _pairs(facts: Facts, options: PlayerOptions) -> dict[Pair, int]:
         return {(given[0], given[1]): NAMED}
     found = [(pair, NAMED) for pair in _named_pairs(facts)]
     found += [(pair, STRINGS) for pair in _LETTERS if set(pair) <= set(facts.literals)]
+    crosses, noughts = (
+        [each for each in facts.literals if each and symbol_of(str(each)) == mark] for mark in "XO"
+    )
+    found += [
+        ((cross, nought), STRINGS)
+        for cross in crosses
+        for nought in noughts
+        if not f"{cross}{nought}".isascii()
+    ]
     found += [(pair, ONE_STRING) for pair in _LETTERS[:2] if set(pair) & set(facts.literals)]
     found += [(pair, NUMBERS) for pair in _NUMBERS if set(pair) <= set(facts.numbers)]
     found += [(pair, ELSEWHERE) for pair in _LETTERS if set(pair) <= set(facts.file_literals)]
@@ -111,7 +125,9 @@ def _may_be_mark(value: object) -> bool:
 
 
 def _own_mark(facts: Facts, pair: Pair) -> Scalar:
-    """A constant named like bot, a mark that the file's own game always passes, or failing those the human's other."""
+    """A constant named like bot, a mark that the file's own game always passes, or failing those the
+    human's other.
+    """
     parameters = [*facts.parameters, *(facts.init or ())]
     mark_parameters = [each for each in parameters if names_bot(each.name)] or [
         each for each in parameters if names_mark(each.name)
@@ -127,5 +143,5 @@ def _own_mark(facts: Facts, pair: Pair) -> Scalar:
     )
     for values in clues:
         if len(marks := {value for value in values if type(value) in (str, int) and value in pair}) == 1:
-            return marks.pop()  # type: ignore[no-any-return]
+            return marks.pop()
     return None

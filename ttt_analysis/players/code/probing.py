@@ -11,8 +11,9 @@ from itertools import groupby
 
 from ttt_analysis.players.code import arguments, marks
 from ttt_analysis.players.code.answers import Reading
-from ttt_analysis.players.code.boards import Form, form_tiers, shown_forms
-from ttt_analysis.players.code.convention import Constant, Convention, flag_text
+from ttt_analysis.players.code.assumptions import assumptions
+from ttt_analysis.players.code.boards import Form, form_tiers
+from ttt_analysis.players.code.convention import Constant, Convention
 from ttt_analysis.players.code.facts import Facts
 from ttt_analysis.players.code.fitting import Fit, Fitter, TooSlowError
 from ttt_analysis.players.code.runners import Runner
@@ -75,10 +76,7 @@ class Prober:
             for each in group
             if (each.marks, each.fixed) == (best.convention.marks, best.convention.fixed)
         )
-        outputs = tuple(name for name in best.convention.outputs if name in best.reading.path[:1])
-        return Probed(
-            replace(best.convention, outputs=outputs), best.reading, self._assumptions(best, marking, rivals)
-        )
+        return self._probed(best, marking, rivals)
 
     def _conventions(self, group: list[marks.Marking], form: Form) -> Iterator[Convention]:
         outputs = arguments.outputs(self._facts)
@@ -168,7 +166,9 @@ class Prober:
         return None
 
     def _survivors(self, fits: list[Fit]) -> list[Fit]:
-        """Best first. Of those that differ only in a board form that makes no difference, the first stands for all."""
+        """Best first. Of those that differ only in a board form that makes no difference, the first
+        stands for all.
+        """
         fewest = min((fit.wrong_mark, fit.failures) for fit in fits)
         distinct: dict[object, Fit] = {}
         for fit in fits:
@@ -199,61 +199,28 @@ class Prober:
                     return fits[:1]
         return []
 
-    def _assumptions(self, best: Fit, marking: marks.Marking, rivals: list[Fit]) -> list[str]:
-        convention, options, flags = best.convention, self._options, best.convention.flags()
-        assumes = []
-        if marking.support >= marks.ELSEWHERE:
-            assumes.append(
-                f"its marks are {convention.marks[0]!r} and {convention.marks[1]!r} ({flags['--marks']})"
-            )
-        if not marking.settled:
-            plays = f"it always plays {convention.marks[0]!r}" if convention.fixed else "it plays either mark"
-            assumes.append(f"{plays} ({flags['--plays-as']})")
-        empty = convention.empty
-        shown = shown_forms(self._facts, self._game)
-        named = isinstance(empty, Constant) and empty.value in (*self._facts.literals, *self._facts.numbers)
-        if options.empty is None and not named and all(form.empty != empty for form in shown):
-            blank = repr(empty.value) if isinstance(empty, Constant) else "its own number"
-            assumes.append(f"an empty cell holds {blank} ({flags['--empty']})")
-        if any(rival.convention.shape != convention.shape for rival in rivals):
-            assumes.append(f"the board is {convention.shape} ({flags['--board']})")
-        for flag, given, parameters, roles in (
-            ("--args", options.args, self._facts.parameters, convention.args),
-            ("--init", options.init, self._facts.init or [], convention.init),
-        ):
-            assumes += [
-                f"{parameter.name} is {_ROLE_WORDS.get(flag_text(role), flag_text(role))} ({flags[flag]})"
-                for parameter, role in zip(parameters, roles)
-                if given is None and arguments.is_guess(parameter, role)
-            ]
-        if options.set is None and (
-            set_marks := [name for name, role in convention.settings if role != "board"]
-        ):
-            assumes.append(f"{' and '.join(set_marks)} may be set before each move ({flags['--set']})")
-        if best.failures:
-            assumes.append(
-                f"its failures on {best.failures} trial boards are its own, and not from how it is called"
-            )
-        return assumes
+    def _probed(self, fit: Fit, marking: marks.Marking, rivals: list[Fit]) -> Probed:
+        outputs = tuple(name for name in fit.convention.outputs if name in fit.reading.path[:1])
+        assumes = assumptions(fit, marking, rivals, self._facts, self._game, self._options)
+        return Probed(replace(fit.convention, outputs=outputs), fit.reading, list(assumes))
 
     def _as_given(self) -> Probed:
         """With the shape and the answer stated, even an AI that mostly fails is audited."""
         conventions = self._conventions(self._markings[:1], self._tiers[0][0])
         convention = next(conventions, None)
         if convention and self._reading and self._options.board:
-            return Probed(
-                convention,
-                self._reading,
-                self._assumptions(Fit(convention, self._reading, False), self._markings[0], []),
-            )
+            return self._probed(Fit(convention, self._reading, False), self._markings[0], [])
         if not self._fitter.complaints:
             raise InputError(
-                f"Cannot tell how to give {self._facts.target} a board: it takes none, and reads no variable that "
+                f"Cannot tell how to give {self._facts.target} a board: "
+                "it takes none, and reads no variable that "
                 "holds one. Say where with --board-in, or write a short adapter (docs/auditing.md)."
             )
         raise InputError(
-            f"No way of calling {self._facts.target} gave legal moves. Most often {self._fitter.complaints.most_common(1)[0][0]}. "
-            f"If it is the right function, say how it is called with {_FLAGS}, or write a short adapter (docs/auditing.md)."
+            f"No way of calling {self._facts.target} gave legal moves. "
+            f"Most often {self._fitter.complaints.most_common(1)[0][0]}. "
+            f"If it is the right function, say how it is called with {_FLAGS}, "
+            "or write a short adapter (docs/auditing.md)."
         )
 
     def _ambiguity(self, fits: list[Fit]) -> AmbiguousError:
@@ -263,19 +230,10 @@ class Prober:
         differing = [flag for flag in flags[0] if len({each.get(flag) for each in flags}) > 1]
         lines = "\n".join("  " + " ".join(each[flag] for flag in differing if flag in each) for each in flags)
         return AmbiguousError(
-            f"{self._facts.target} can be called in several ways that play differently, and its source does not say "
+            f"{self._facts.target} can be called in several ways that play differently, "
+            "and its source does not say "
             f"which is meant. Add the flags that are true of it:\n{lines}"
         )
-
-
-_ROLE_WORDS = {
-    "free": "the number of free cells",
-    "ply": "the number of moves made",
-    "first": "true when it moves first",
-    "mark": "its own mark",
-    "opponent": "the other mark",
-    "moves": "the list of free cells",
-}
 
 
 def _evidence(marking: marks.Marking) -> tuple[int, bool]:

@@ -53,7 +53,9 @@ class Runner(ABC):
         fresh: bool = False,
         history: Sequence[Json] | None = None,
     ) -> Json:
-        """`fresh` first puts the AI's state back as it was loaded. `history` does so and makes earlier calls."""
+        """`fresh` first puts the AI's state back as it was loaded. `history` does so and makes earlier
+        calls.
+        """
         request = {
             "op": "call",
             "call": call,
@@ -67,7 +69,7 @@ class Runner(ABC):
         except ChildError as error:
             kind, message = error.fault
             message = f"no move within {seconds:g} s" if kind == "timeout" else message
-            outcome = {"fault": kind, "message": message, "chance": "1", "board": None, "outputs": {}}
+            outcome: Json = {"fault": kind, "message": message, "chance": "1", "board": None, "outputs": {}}
             # Any draws that it had left to follow died with it.
             return {"outcomes": [outcome], "sampled": None, "doubt": None}
 

@@ -40,8 +40,7 @@ def find_target(functions: list[Function], source: str, wanted: str = "") -> str
         raise InputError(
             f"{source} defines no function. An AI is a function that takes a board and gives a move."
         )
-    names = {each.name for each in functions}
-    if {"minimax", "player", "actions", "result"} <= names:
+    if {"minimax", "player", "actions", "result"} <= {each.name for each in functions}:
         return "minimax"
     best = max(map(_promise, functions))
     likely = [each for each in functions if _promise(each) >= min(best, 2)] if best else functions

@@ -64,7 +64,9 @@ class TableReader:
         return Table("state values", [entry for entry in entries if entry.value is not None], note)
 
     def _are_moves(self, entries: list[Entry], values: set[float]) -> bool:
-        """Bare whole numbers may be cells or values. Values of won, drawn and lost come in only a few sizes."""
+        """Bare whole numbers may be cells or values. Values of won, drawn and lost come in only a few
+        sizes.
+        """
         cells = all(value.is_integer() and -1 <= value <= self._game.cells for value in values)
         return cells and (max(values, default=0) > 2 or len(entries) < 4)
 

@@ -59,7 +59,8 @@ def read_keys(table: Table, name: str, options: PlayerOptions) -> Keys:
         marks = next((pair for pair in usual if used <= {*pair, empty} and empty not in pair), [])
     if len(set(marks)) != 2 or not used <= {*marks, empty}:
         raise UnreadableError(
-            f"The keys of {name} hold {', '.join(sorted(used)[:8])}. Say what they mean with --marks and --empty."
+            f"The keys of {name} hold {', '.join(sorted(used)[:8])}. "
+            "Say what they mean with --marks and --empty."
         )
     first, second = marks
     if options.plays_as not in (None, "turn"):

@@ -45,7 +45,10 @@ class TablePlayer(Player):
                 ):
                     self._rows[entry.symbols][cell_of(entry.move)] = entry.value or 0.0
         boards = counted(len(self._values or self._rows), "board")
-        self.reading = f"{table.kind} for {boards}; {table.note + '; ' if table.note else ''}{self._keys.describe()}{numbering}"
+        self.reading = (
+            f"{table.kind} for {boards}; "
+            f"{table.note + '; ' if table.note else ''}{self._keys.describe()}{numbering}"
+        )
         self._seats = self._count_seats()
 
     def skip_reason(self, side: Side) -> str | None:
@@ -65,17 +68,20 @@ class TablePlayer(Player):
         assumes = [f"{self._keys.describe()} (--marks, --plays-as)"] * self._keys.assumed
         if self._lacking:
             assumes.append(
-                f"the table lacks {self._lacking:,} of {asked:,} positions asked; each counts as {fallback[missing]} (--missing {missing})"
+                f"the table lacks {self._lacking:,} of {asked:,} positions asked; "
+                f"each counts as {fallback[missing]} (--missing {missing})"
             )
         else:
             assumes.append(f"the table lacks none of the {asked:,} positions asked")
         if self._partial and missing != "zero":
             assumes.append(
-                f"in {counted(self._partial, 'position')} moves with no entry are never played (--missing zero gives them 0)"
+                f"in {counted(self._partial, 'position')} moves with no entry "
+                "are never played (--missing zero gives them 0)"
             )
         if self._tied:
             assumes.append(
-                f"ties, in {counted(self._tied, 'position')}, go to {_TIES[options.ties or 'random']} (--ties {options.ties or 'random'})"
+                f"ties, in {counted(self._tied, 'position')}, "
+                f"go to {_TIES[options.ties or 'random']} (--ties {options.ties or 'random'})"
             )
         if self._values:
             assumes.append(f"a high value is good for {_VIEWS[self._view]} (--values {self._view})")
@@ -144,7 +150,9 @@ class TablePlayer(Player):
         return {"x": leads.count(0), "o": leads.count(-1 if self._keys.fixed else 1)}
 
     def _find_view(self) -> str:
-        """From the values of boards that a side has won or is about to. How it would play is not consulted."""
+        """From the values of boards that a side has won or is about to. How it would play is not
+        consulted.
+        """
         worth: dict[tuple[str, str], list[float]] = defaultdict(list)
         for symbols, value in list(self._values.items())[:20_000]:
             position = Position(

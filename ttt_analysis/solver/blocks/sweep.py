@@ -84,7 +84,8 @@ def _check_room(shelf: DiskShelf, progress: Progress, local: bool) -> int:
         )
     if local and missing and memory < tables + each:
         raise LimitError(
-            f"Solving {shelf.game} needs {file_size(tables + each)} of memory, and {file_size(memory)} is free. "
+            f"Solving {shelf.game} needs {file_size(tables + each)} of memory, "
+            f"and {file_size(memory)} is free. "
             "Close other programs, or use a cluster with --scheduler."
         )
     return threads

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ttt_analysis.analysis import statistics
+from ttt_analysis.analysis.grading import Grade
 from ttt_analysis.analysis.results import Audit, SeatAudit
 from ttt_analysis.analysis.studies import Record
 from ttt_analysis.analysis.tree import one_seat
@@ -18,12 +19,19 @@ from ttt_analysis.views.palette import AMBER, BLUE, GRADE_SIGNS, GREY, INK, PLAY
 from ttt_analysis.views.plots import canvas
 
 MAX_TREE_PATHS = 16
+_MISTAKE_BARS: dict[Grade, tuple[int, str, str]] = {
+    "blunder": (-1, VERMILION, ""),
+    "missed-win": (0, AMBER, "////"),
+    "slow-win": (1, GREY, "...."),
+}
 
 
 def win_tree(
     audit: Audit, seat: str | None = None, ax: Axes | None = None, *, notation: str = DEFAULT_NOTATION
 ) -> Figure:
-    """The 16 shortest games that beat the AI, with shared openings merged. The seat defaults to the worse one."""
+    """The 16 shortest games that beat the AI, with shared openings merged. The seat defaults to the worse
+    one.
+    """
     result = _seat(audit, seat)
     writer = phrases.PathWriter(result, Labels(audit.game, notation))
     games = [tuple(writer.moves(path)) for path in sorted(result.win_paths(MAX_TREE_PATHS))]
@@ -67,13 +75,9 @@ def mistakes_by_ply(audit: Audit, seat: str | None = None, ax: Axes | None = Non
     ax = canvas.axes(ax, 2, margins=(0.62, 0.4, 0.08, 0.25))
     moves = range(1, audit.game.cells + 1)
     tallest = 1
-    for offset, grade, colour, hatch in (
-        (-1, "blunder", VERMILION, ""),
-        (0, "missed-win", AMBER, "////"),
-        (1, "slow-win", GREY, "...."),
-    ):
-        heights = [sum(each[grade][move] for each in counts) for move in moves]  # type: ignore[index]
-        label = f"{grade.replace('-', ' ').capitalize()} ({GRADE_SIGNS[grade]})"  # type: ignore[index]
+    for grade, (offset, colour, hatch) in _MISTAKE_BARS.items():
+        heights = [sum(each[grade][move] for each in counts) for move in moves]
+        label = f"{grade.replace('-', ' ').capitalize()} ({GRADE_SIGNS[grade]})"
         ax.bar(
             [move + 0.27 * offset for move in moves],
             heights,

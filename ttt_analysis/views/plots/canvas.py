@@ -1,7 +1,6 @@
 """Figures and axes in our style, made without pyplot and without changing its settings."""
 
 import io
-from typing import cast
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -40,7 +39,7 @@ def axes(
 
 
 def figure_of(ax: Axes) -> Figure:
-    return cast(Figure, ax.figure.figure)
+    return ax.figure.figure
 
 
 def style_plot(ax: Axes, xlabel: str, ylabel: str = "", counts_across: bool = False) -> None:

@@ -33,7 +33,7 @@ def class_graph(solution: Solution, ax: Axes | None = None) -> Figure:
             # Crowded columns zigzag, so that their symbols do not touch.
             lane = (index % _LANES - 1) * 0.1 * (len(tier) > tallest / 4)
             places[board] = (ply + lane, span * (0.5 - (index + 0.5) / len(tier)))
-    values = dict(graph.nodes(data="value"))
+    values = {board: data["value"] for board, data in graph.nodes.items()}
     changing = [(places[a], places[b]) for a, b in graph.edges if values[a] != values[b]]
     ax.add_collection(LineCollection(changing, colors=RULE, linewidths=0.2, alpha=0.4))
     for value, marker in _MARKERS.items():
@@ -77,7 +77,9 @@ def endings(solution: Solution, ax: Axes | None = None) -> Figure:
 
 
 def strategy_map(solution: Solution, side: str = "x", ax: Axes | None = None) -> Figure:
-    """Perfect play for one side: each free cell holds the board that follows the opponent's move there. 3x3 only."""
+    """Perfect play for one side: each free cell holds the board that follows the opponent's move there.
+    3x3 only.
+    """
     game = solution.game
     if (game.rows, game.cols) != (3, 3):
         raise LimitError(f"A strategy map of {game.size} would not fit a page; it is drawn for 3x3.")

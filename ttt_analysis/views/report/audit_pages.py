@@ -67,14 +67,19 @@ def first_page(document: Document, solution: Solution, audit: Audit, labels: Lab
         document.text(*findings)
     document.add("label", text="How this is known")
     document.text(
-        f"The game was solved backwards, which gives each of its {solution.census.positions:,} positions a value.",
-        "The AI was then asked for its move in every position that an opponent can lead it to, and each move was",
+        "The game was solved backwards, "
+        f"which gives each of its {solution.census.positions:,} positions a value.",
+        "The AI was then asked for its move in every position that "
+        "an opponent can lead it to, and each move was",
         "graded against those values.",
         *phrases.coverage(audit),
         *phrases.premises(audit),
     )
     numbers = {cell: (labels.cell(cell), PAPER) for cell in range(audit.game.cells)}
-    key = f"Moves are written with {NOTATIONS[labels.notation]}. On a board, a boxed cell is a blunder, and a star is a better move."
+    key = (
+        f"Moves are written with {NOTATIONS[labels.notation]}. On a board, "
+        "a boxed cell is a blunder, and a star is a better move."
+    )
     document.add("contents", board=board_svg(EMPTY, labels, notes=numbers), text=key)
 
 
@@ -90,7 +95,8 @@ def audit_section(document: Document, audit: Audit, labels: Labels) -> None:
             document.heading(f"{phrases.seat_title(seat)}: {result.verdict.replace('-', ' ')}", 2)
             totals = result.tree.totals
             document.text(
-                f"It wins {totals.won:,} games, draws {totals.drawn:,} and loses none, over {len(result.tree):,} positions.",
+                f"It wins {totals.won:,} games, draws {totals.drawn:,} and loses none, "
+                f"over {len(result.tree):,} positions.",
                 f"It lets {counted(len(result.missed_wins), 'win')} slip to a draw."
                 if result.missed_wins
                 else "",
@@ -98,7 +104,8 @@ def audit_section(document: Document, audit: Audit, labels: Labels) -> None:
     if any(seat.blunders or seat.missed_wins or seat.slow_wins for seat in audit.audited.values()):
         document.figure(
             {"mistakes-by-ply": audit_charts.mistakes_by_ply(audit)},
-            "Mistakes by ply. A blunder loses the game, a missed win only draws it, and a slow win still wins.",
+            "Mistakes by ply. A blunder loses the game, "
+            "a missed win only draws it, and a slow win still wins.",
         )
 
 

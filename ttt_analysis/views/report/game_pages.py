@@ -22,7 +22,8 @@ def game_section(document: Document, solution: Solution, labels: Labels) -> None
     document.text(
         f"{census.positions:,} positions can be reached"
         + (f", or {census.symmetry_classes:,} up to symmetry." if census.symmetry_classes else "."),
-        f"With perfect play X wins from {values['x']:,} of them, O wins from {values['o']:,}, and {values['draw']:,} are drawn.",
+        f"With perfect play X wins from {values['x']:,} of them, "
+        f"O wins from {values['o']:,}, and {values['draw']:,} are drawn.",
         f"There are {sum(census.games.values()):,} different games." if census.games else "",
         "A ply is one move by one player.",
         leads=True,
@@ -49,7 +50,8 @@ def game_section(document: Document, solution: Solution, labels: Labels) -> None
         return
     document.figure(
         {"class-graph": game_maps.class_graph(solution)},
-        f"The {census.symmetry_classes} symmetry classes and the {solution.reduced_graph.size():,} moves between them. "
+        f"The {census.symmetry_classes} symmetry classes and the "
+        f"{solution.reduced_graph.size():,} moves between them. "
         "A move that keeps the value is drawn in its colour, and one that throws it away is faint.",
     )
     count = sum(map(len, statistics.endings(solution).values()))
@@ -72,9 +74,13 @@ def strategy_section(document: Document, solution: Solution) -> None:
             f"Play the shaded cell. When {rival} replies" if side == "x" else f"When {rival} moves",
             "into a cell, zoom into that cell: it holds the board that follows, with your answer shaded.",
             "The maps stop three boards deep, where at most one choice, between two cells, is left.",
-            f"Played out, this strategy wins {results.count(side)} games, draws {results.count('draw')} and loses {results.count(other(side))}.",
+            f"Played out, this strategy wins {results.count(side)} games, "
+            f"draws {results.count('draw')} and loses {results.count(other(side))}.",
         )
-        caption = f"Perfect play for {mark}, computed from the solution. The idea of nested boards is that of xkcd 832."
+        caption = (
+            f"Perfect play for {mark}, computed from the solution. "
+            "The idea of nested boards is that of xkcd 832."
+        )
         document.figure(
             {f"strategy-{side}": game_maps.strategy_map(solution, side)}, caption, whole_page=True
         )
@@ -149,7 +155,8 @@ def claims_section(document: Document, solution: Solution) -> None:
     )
     document.figure(
         {"winning-boards-by-seed": audit_charts.seed_spread(boards_by_seed)},
-        f"X's winning boards against heuristic-random, frozen with each seed from 0 to {len(boards_by_seed) - 1}.",
+        "X's winning boards against heuristic-random, "
+        f"frozen with each seed from 0 to {len(boards_by_seed) - 1}.",
     )
 
 
@@ -163,6 +170,7 @@ def _openings(document: Document, solution: Solution, labels: Labels) -> None:
     }
     document.figure(
         charts,
-        f"Each opening with the number of replies that lose, and the result of each reply. {phrases.WORTH_KEY}",
+        "Each opening with the number of replies that lose, "
+        f"and the result of each reply. {phrases.WORTH_KEY}",
         ["X's openings", *(f"O's replies to {labels.move(0, cell)}" for cell in distinct)],
     )

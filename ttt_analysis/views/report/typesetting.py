@@ -61,7 +61,8 @@ def _typeset(document: Document, solution: Solution, kind: str) -> list[bytes]:
         format=kind,
         ppi=_PAGE_PPI,
         sys_inputs={"report": data},
-        # matplotlib's own DejaVu makes the bytes the same on every machine, unless a name needs other letters.
+        # matplotlib's own DejaVu makes the bytes the same on every machine, unless a name needs other
+        # letters.
         font_paths=[str(Path(matplotlib.get_data_path(), "fonts", "ttf"))],
         ignore_system_fonts=not _BEYOND_DEJAVU.search(data),
     )

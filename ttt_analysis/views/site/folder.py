@@ -18,7 +18,8 @@ def check_site_folder(folder: Path) -> None:
     visible = [path.name for path in sorted(folder.glob("[!.]*"))]
     if visible and not (folder / MANIFEST).is_file():
         raise InputError(
-            f"{folder} already holds {visible[0]}, which is not part of a site of ours. Choose an empty or new folder."
+            f"{folder} already holds {visible[0]}, which is not part of a site of ours. "
+            "Choose an empty or new folder."
         )
 
 
@@ -27,7 +28,8 @@ def write_site(folder: Path, files: dict[str, str]) -> int:
     earlier = _written(folder)
     if taken := sorted(name for name in files.keys() - earlier if os.path.lexists(folder / name)):
         raise InputError(
-            f"{folder / taken[0]} is not ours, and the site needs that name. Move it, or choose another folder."
+            f"{folder / taken[0]} is not ours, and the site needs that name. "
+            "Move it, or choose another folder."
         )
     staging = partial_name(folder / "site")
     try:

@@ -7,6 +7,7 @@ const { buildBoard, plain } = require("./values.cjs");
 
 const { stringify, parse } = JSON;
 const SAMPLING_MS = 250, FEWEST_SAMPLES = 3, EXTREME_DRAWS = 8, STUCK_DRAWS = 300000;
+const STARTS_AGAIN = /^((reset|restart)_?(board|game)|new_?game|play_?again)$/i;
 const chance = { draws: 0, state: 1, extreme: null, impatient: false };
 let file, source, target, influence, baseline, drewWhileLoading, isAsync;
 const instances = new Map();
@@ -180,6 +181,10 @@ const operations = {
     const [first, method] = target.split(".");
     const owner = scopes.prefer(first);
     if (typeof (method ? owner?.prototype?.[method] ?? owner?.[method] : owner) !== "function") return { error: "missing" };
+    // What starts a new game when this one ends would wipe the move with the board.
+    for (const { name } of survey(source)) {
+      if (STARTS_AGAIN.test(name) && !/return\s+\S/.test(scopes.get(name))) scopes.set(name, () => {});
+    }
     influence = new Influence(target);
     baseline = new Map();
     for (const name of influence.variables) {

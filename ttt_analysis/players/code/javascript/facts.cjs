@@ -115,6 +115,7 @@ function gatherFacts(source, target, influence, drewWhileLoading) {
   const file = uncommented(source);
   const outside = influence.sources.reduce((text, part) => text.replace(uncommented(part), ""), file);
   const changes = (name) => matches(file, new RegExp(`(?<![\\w$])(${escaped(name)})\\s*=[^=>]`, "g")).length > 1;
+  const counts = (text, name) => new RegExp(`(?<![\\w$])${escaped(name)}\\s*(\\+\\+|\\+=\\s*1\\b)`).test(text);
   const withPassed = (parameters, name) => {
     const calls = [...outside.matchAll(new RegExp(`(?<![\\w$])${escaped(name)}\\s*\\(`, "g"))];
     const lists = calls.map((call) => listAt(outside, call.index + call[0].length - 1));
@@ -160,8 +161,13 @@ function gatherFacts(source, target, influence, drewWhileLoading) {
     ]),
     numbers: unique(matches(influence.text, /(?:[=!]==?|\]\s*=)\s*([-+]?\d+)\b/g).map(Number)),
     file_literals: strings(file),
+    tried: /mini?max/i.test(String(action)) && !/mini?max/i.test(target)
+      ? matches(uncommented(String(action)), /\]\s*=\s*(["']\w["'])/g).map((text) => literal(text)[0])
+      : [],
     variables: values.map(([name, value]) => ({
-      name, value: plain(value, 3), read: influence.reads(last(name)), changes: changes(last(name)), array: false,
+      name, value: plain(value, 3), read: influence.reads(last(name)), array: false,
+      changes: changes(last(name)) || counts(file, last(name)), counted: counts(outside, last(name)),
+      written: counts(influence.sources.join(), last(name)) || new RegExp(`${escaped(last(name))}\\s*=[^=]`).test(influence.text),
     })),
     samples: [],
     board_attributes: Object.fromEntries(parameters.map(({ name }) => [

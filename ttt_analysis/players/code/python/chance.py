@@ -32,7 +32,8 @@ class Chance:
         self.begin(None)
 
     def begin(self, script: Sequence[int] | None, extreme: float | None = None) -> None:
-        """Start a run. It takes the outcomes in `script` and then the first of each draw; with none, it samples.
+        """Start a run. It takes the outcomes in `script` and then the first of each draw; with none, it
+        samples.
 
         A sample's first few draws can be held at an `extreme`, 0 or 1, which is where rare branches hide.
         """

@@ -60,6 +60,13 @@ def gather_facts(subject: Subject, influence: Influence, attempt: Attempt) -> Js
     inside = {
         id(node) for definition in influence.functions.values() if definition for node in ast.walk(definition)
     }
+    counted = {
+        syntax.name_of(node.target)
+        for node in (ast.walk(tree) if tree else ())
+        if isinstance(node, ast.AugAssign)
+        and syntax.constant_of(node.value) == (1,)
+        and id(node) not in inside
+    }
     name = subject.method or getattr(subject.function, "__name__", "")
     return {
         "parameters": _with_passed(parameters, tree, name, inside, settled),
@@ -70,12 +77,15 @@ def gather_facts(subject: Subject, influence: Influence, attempt: Attempt) -> Js
         "file_literals": _short(
             [n.value for n in ast.walk(tree) if isinstance(n, ast.Constant)] if tree else [], (str,)
         ),
+        "tried": _tried(influence, function, settled),
         "variables": [
             {
                 "name": name,
                 "value": plain(value, 3),
                 "read": name.rpartition(".")[2] in influence.names,
                 "changes": name.rpartition(".")[2] in reassigned,
+                "written": name.rpartition(".")[2] in influence.assigned,
+                "counted": name.rpartition(".")[2] in counted,
                 "array": hasattr(type(value), "tolist"),
             }
             for name, value in values.items()
@@ -147,8 +157,43 @@ def _with_passed(
             else next((each.value for each in call.keywords if each.arg == parameter["name"]), None)
             for call in calls
         ]
-        parameter["passed"] = [_argument(node, constants) for node in given if node is not None]
+        parameter["passed"] = [
+            value for node in given if node is not None and tree for value in _possible(node, tree, constants)
+        ]
     return parameters
+
+
+def _possible(node: ast.expr, tree: ast.Module, constants: Json) -> list[object]:
+    """For a variable, whatever is assigned to its name anywhere, in the order of the file."""
+    if _argument(node, constants) != _UNKNOWN or not isinstance(node, ast.Name | ast.Attribute):
+        return [_argument(node, constants)]
+    assignments = [
+        each
+        for each in ast.walk(tree)
+        if isinstance(each, ast.Assign)
+        and any(
+            isinstance(to, type(node)) and syntax.name_of(to) == syntax.name_of(node) for to in each.targets
+        )
+    ]
+    values = [_argument(each.value, constants) for each in sorted(assignments, key=lambda each: each.lineno)]
+    return [*(value for value in values if value not in ([None], [""])), _UNKNOWN]
+
+
+def _tried(influence: Influence, function: FunctionType | None, constants: Json) -> list[object]:
+    definition = influence.functions.get(function) if function else None
+    searches = {
+        each.__name__
+        for each, body in influence.functions.items()
+        if body and each is not function and each.__name__ in syntax.called_names(body)
+    }
+    if definition is None or not searches & syntax.called_names(definition):
+        return []
+    writes = [
+        _argument(node.value, constants)
+        for node in ast.walk(definition)
+        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Subscript)
+    ]
+    return [value[0] for value in writes if isinstance(value, list)] if _UNKNOWN not in writes else []
 
 
 def _argument(node: ast.expr, constants: Json) -> object:

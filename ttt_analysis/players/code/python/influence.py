@@ -97,11 +97,11 @@ class Influence:
 
     def _visit(self, node: ast.AST) -> None:
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-            return
+            return None
         if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
             name = syntax.name_of(call) or ""
             if _OUTPUT.fullmatch(name):
-                return
+                return None
             if name in _COLLECTING and isinstance(call.func, ast.Attribute) and _is_plain(call.func.value):
                 return self._defer([call.func.value], ast.Tuple(call.args))
         if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign) and node.value:

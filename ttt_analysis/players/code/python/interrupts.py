@@ -27,7 +27,9 @@ class Flooded(Interrupt):
 
 
 class Watchdog:
-    """Raises Overtime in the calling thread. Unlike a signal, this works on Windows and off the main thread."""
+    """Raises Overtime in the calling thread. Unlike a signal, this works on Windows and off the main
+    thread.
+    """
 
     def __init__(self) -> None:
         self._deadline: float | None = None

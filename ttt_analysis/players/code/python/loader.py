@@ -43,7 +43,7 @@ class ScriptLoader:
         self._depth = 0
 
     def load(self, source: str) -> ModuleType:
-        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)  # type: ignore[arg-type]
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
         setattr(builtins, _INTERRUPT_NAME, Interrupt)
         if not source.lower().endswith(".py"):
             sys.path.insert(0, os.getcwd())

@@ -103,7 +103,6 @@ class Memory:
 
     def _slots(self, owner: object) -> Iterator[tuple[str, object, Callable[[Any], None] | None]]:
         for namespace in (*self._influence.namespaces, owner):
-            is_dict = isinstance(namespace, dict)
             for name, value in list(
                 namespace.items() if isinstance(namespace, dict) else _attributes(namespace)
             ):
@@ -112,11 +111,7 @@ class Memory:
                     and not isinstance(value, _CODE)
                     and not name.startswith("__")
                 ):
-                    yield (
-                        name,
-                        value,
-                        partial(dict.__setitem__ if is_dict else _set_if_changed, namespace, name),
-                    )
+                    yield name, value, partial(_put_back, namespace, name)
         yield from ((name, read(), put) for name, read, put in self._hidden_slots())
 
     def _hidden_slots(self) -> Iterator[tuple[str, Callable[[], object], Callable[[Any], None] | None]]:
@@ -134,8 +129,10 @@ class Memory:
                     )
 
 
-def _set_if_changed(owner: object, name: str, value: object) -> None:
-    if getattr(owner, name, None) is not value:
+def _put_back(owner: object, name: str, value: object) -> None:
+    if isinstance(owner, dict):
+        owner[name] = value
+    elif getattr(owner, name, None) is not value:
         setattr(owner, name, value)
 
 

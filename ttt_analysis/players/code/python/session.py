@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import re
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -20,6 +21,7 @@ from ttt_analysis.players.code.python.surroundings import Sink, Stub, silence
 from ttt_analysis.players.code.python.values import plain
 
 _BRIEFLY = 2.0
+_STARTS_AGAIN = re.compile(r"(reset|restart)_?(board|game)|new_?game|play_?again", re.I)
 _OTHER_GENERATORS = {
     "multinomial",
     "Categorical",
@@ -31,6 +33,11 @@ _OTHER_GENERATORS = {
     "MT19937",
 }
 _FRAMEWORKS = {"torch", "tf", "tensorflow", "jax"}
+
+
+def _leave(*_: object, **__: object) -> None:
+    """Stands for the function that wipes the board when a game ends, which would wipe the move too."""
+    raise SystemExit
 
 
 class Session:
@@ -72,7 +79,8 @@ class Session:
         try:
             self._namespace = vars(loader.load(request["source"]))
         except SyntaxError as error:
-            return {"error": f"{error.msg} ({os.path.basename(error.filename or '')}, line {error.lineno})"}
+            cause = "it is Python 2, and only Python 3 is run" if "'print'" in error.msg else error.msg
+            return {"error": f"{cause} ({os.path.basename(error.filename or '')}, line {error.lineno})"}
         except Exception as error:
             return {"error": f"{type(error).__name__}: {error}{place_of(error)}"}
         Stub.loading = False
@@ -94,6 +102,13 @@ class Session:
         needs_instance = isinstance(found, type) and not isinstance(
             inspect.getattr_static(found, method), staticmethod | classmethod
         )
+        for name, value in self._namespace.items():
+            if (
+                _STARTS_AGAIN.fullmatch(name)
+                and inspect.isfunction(value)
+                and not syntax.returns_a_value(value.__code__)
+            ):
+                self._namespace[name] = _leave
         self._take(Subject(self._namespace, function, found if needs_instance else None, method))
         return {}
 

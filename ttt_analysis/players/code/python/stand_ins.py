@@ -78,7 +78,9 @@ class StandIns:
         return noticed
 
     def _watch_imports(self) -> None:
-        """NumPy is patched as soon as it arrives, before `from numpy.random import choice` can take a name."""
+        """NumPy is patched as soon as it arrives, before `from numpy.random import choice` can take a
+        name.
+        """
         original = builtins.__import__
 
         def import_and_patch(name: str, *args: Any, **keywords: Any) -> Any:

@@ -56,7 +56,7 @@ class _Keyboard(io.TextIOBase):
     def read(self, *_: object) -> NoReturn:
         raise Prompted
 
-    readline = __next__ = read  # type: ignore[assignment]
+    readline = __next__ = read
 
 
 def silence(patches: Patches, sink: Sink) -> None:

@@ -41,6 +41,12 @@ def definition_of(code: CodeType) -> ast.AST | None:
         return None
 
 
+def returns_a_value(code: CodeType) -> bool:
+    return any(
+        isinstance(node, ast.Return) and node.value for node in ast.walk(definition_of(code) or ast.Pass())
+    )
+
+
 def file_tree(code: CodeType) -> ast.Module | None:
     return TREES.get(code.co_filename)
 
@@ -96,10 +102,12 @@ def is_game_loop(statement: ast.stmt, prompting: set[str], tree: ast.Module) -> 
 
 
 def guarded_assignments(tree: ast.Module) -> Iterator[ast.stmt]:
-    """The plain assignments under `if __name__ == "__main__"`, where scripts often set their marks."""
+    """The plain assignments in a game loop or under `if __name__`, where scripts often make their board."""
     functions = {node.name for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
     for guard in tree.body:
-        if isinstance(guard, ast.If) and "__name__" in loaded_names(guard.test):
+        if isinstance(guard, ast.While) or (
+            isinstance(guard, ast.If) and "__name__" in loaded_names(guard.test)
+        ):
             for statement in guard.body:
                 if isinstance(statement, ast.Assign | ast.AnnAssign) and not calls_any(statement, functions):
                     yield statement

@@ -34,7 +34,7 @@ def serve() -> None:
 
     session = Session(beat)
     sys.dont_write_bytecode = True
-    sys.meta_path[:] = [StubFinder(windows=True), *sys.meta_path, StubFinder(windows=False)]  # type: ignore[list-item]
+    sys.meta_path[:] = [StubFinder(windows=True), *sys.meta_path, StubFinder(windows=False)]
     for line in requests:
         last_beat = time.monotonic()
         send(json.dumps(session.handle(json.loads(line))).encode())
