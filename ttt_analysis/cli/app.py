@@ -2,42 +2,47 @@
 
 from collections.abc import Callable
 from functools import wraps
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 
 from ttt_analysis import __version__
-from ttt_analysis.cli import auditing, explaining, output, playing, publishing, solving
-from ttt_analysis.cli.options import with_flag_groups
+from ttt_analysis.cli import output
+from ttt_analysis.cli.options import AI_LIST, with_flag_groups
 from ttt_analysis.support.errors import InputError
 
-_COMMANDS: dict[str, tuple[Callable[..., None], dict[str, Any]]] = {
-    "solve": (solving.solve, {}),
-    "audit-ai": (auditing.audit_ai, {"epilog": auditing.AI_LIST}),
-    "compare": (auditing.compare, {}),
-    "explain": (explaining.explain, {"context_settings": {"ignore_unknown_options": True}}),
-    "review": (explaining.review, {}),
-    "report": (publishing.report, {}),
-    "export": (publishing.export, {}),
-    "site": (publishing.site, {}),
-    "play": (playing.play, {}),
-    "verify": (solving.verify, {}),
+_COMMANDS = {
+    "solve": "solving",
+    "audit-ai": "auditing",
+    "compare": "auditing",
+    "explain": "explaining",
+    "review": "explaining",
+    "report": "publishing",
+    "export": "publishing",
+    "site": "publishing",
+    "play": "playing",
+    "verify": "solving",
+}
+_SETTINGS: dict[str, dict[str, Any]] = {
+    "audit-ai": {"epilog": AI_LIST},
+    "explain": {"context_settings": {"ignore_unknown_options": True}},
 }
 
 
 def build_app(wanted: str | None = None) -> typer.Typer:
-    """Typer takes milliseconds over each command, so the others are left out when one is `wanted`."""
+    """Each command costs milliseconds to import and to build, so a `wanted` one comes alone."""
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="rich")
     app.callback()(_root)
-    for name, (command, settings) in _COMMANDS.items():
-        if wanted == name or wanted not in _COMMANDS:
-            app.command(name, **settings)(_guarded(command))
-    store = typer.Typer(
-        no_args_is_help=True, help="List or remove stored solutions.\n\nExample: ttt-analyze store list"
-    )
-    store.command("list")(_guarded(solving.list_store))
-    store.command("remove")(_guarded(solving.remove))
-    app.add_typer(store, name="store")
+    for name in [wanted] if wanted in _COMMANDS else _COMMANDS:
+        app.command(name, **_SETTINGS.get(name, {}))(_command(_COMMANDS[name], name.replace("-", "_")))
+    if wanted not in _COMMANDS:
+        store = typer.Typer(
+            no_args_is_help=True, help="List or remove stored solutions.\n\nExample: ttt-analyze store list"
+        )
+        store.command("list")(_command("solving", "list_store"))
+        store.command("remove")(_command("solving", "remove"))
+        app.add_typer(store, name="store")
     return app
 
 
@@ -58,7 +63,9 @@ def _root(
     """
 
 
-def _guarded(command: Callable[..., None]) -> Callable[..., None]:
+def _command(module: str, function: str) -> Callable[..., None]:
+    command = getattr(import_module(f"ttt_analysis.cli.{module}"), function)
+
     @wraps(command)
     def run(**values: Any) -> None:
         try:

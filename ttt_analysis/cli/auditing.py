@@ -10,20 +10,13 @@ from ttt_analysis.analysis.results import DEFAULT_MAX_PATHS, Audit
 from ttt_analysis.analysis.tree import seats_named
 from ttt_analysis.cli import output
 from ttt_analysis.cli.options import Ai, AiFlags, GameFlags, Json, MaxPaths, Seats
-from ttt_analysis.players.catalogue import BUILT_IN, DEFAULT_AI, expand_names, open_player
+from ttt_analysis.players.catalogue import DEFAULT_AI, expand_names, open_player
 from ttt_analysis.solver.engines import solution_for
 from ttt_analysis.solver.solution import Solution
 from ttt_analysis.support.writing import check_output, write_file
 from ttt_analysis.views.terminal.audit_view import show_audit
 
 Check = Annotated[bool, typer.Option("--check", help="Exit 1 unless every seat asked for is unbeatable.")]
-_FOREIGN = {
-    "FILE.py, FILE.py:NAME, FILE.py:CLASS.METHOD, package.module:NAME": "Python, as written",
-    "FILE.js:NAME, FILE.mjs:NAME": "JavaScript, run by Node.js",
-    "FILE.json, .csv, .npy, .pkl": "a stored table",
-    "cmd:COMMAND": "any program that answers a line such as 'X../.O./..X O' with a cell",
-}
-AI_LIST = "\n\n".join(f"[bold]{name}[/bold]: {meaning}" for name, meaning in (BUILT_IN | _FOREIGN).items())
 
 
 def run_audit(ai: str, seat: str, game: GameFlags, flags: AiFlags) -> tuple[Solution, Audit]:

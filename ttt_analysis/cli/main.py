@@ -29,6 +29,7 @@ def main() -> None:
     except SystemExit as ending:
         if ending.code == _INTERRUPTED:
             _leave_at_once()
+        gc.freeze()  # Spares a last collection over everything that was imported.
         raise
 
 

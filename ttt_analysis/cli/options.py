@@ -13,10 +13,20 @@ from ttt_analysis.analysis.tree import MAX_POSITIONS
 from ttt_analysis.game.notation import DEFAULT_NOTATION, NOTATIONS, Labels
 from ttt_analysis.game.rules import Game, game_of_size
 from ttt_analysis.players import options as known
+from ttt_analysis.players.catalogue import BUILT_IN
 from ttt_analysis.players.options import DEFAULT_TIMEOUT, PlayerOptions
 from ttt_analysis.solver.store import STORE_VARIABLE
 
 _GAME, _CODE, _TABLES = "The game", "How to call an AI (worked out if left out)", "How to read a table"
+
+
+_FOREIGN = {
+    "FILE.py, FILE.py:NAME, FILE.py:CLASS.METHOD, package.module:NAME": "Python, as written",
+    "FILE.js:NAME, FILE.mjs:NAME": "JavaScript, run by Node.js",
+    "FILE.json, .csv, .npy, .pkl": "a stored table",
+    "cmd:COMMAND": "any program that answers a line such as 'X../.O./..X O' with a cell",
+}
+AI_LIST = "\n\n".join(f"[bold]{name}[/bold]: {meaning}" for name, meaning in (BUILT_IN | _FOREIGN).items())
 
 
 def _option(flag: str, metavar: str, text: str, panel: str | None = None, **more: Any) -> Any:

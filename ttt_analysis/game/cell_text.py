@@ -19,10 +19,12 @@ _LOOK_ALIKES = str.maketrans(
     | dict.fromkeys("−–‐", "-")
     | dict.fromkeys("\ufe0f\ufe0e\u200b\ufeff\r")
 )
-_WRAPPERS = re.compile(
-    r"\x1b\[[0-9;]*m|```\w*|\A\s*[A-Za-z_][\w ]{2,}[=:] ?|,\s*dtype=[^)]*|\bnp\.\w+(?=\()|\b(?:array|tensor|list)(?=\()"
+_WRAPPERS = (
+    r"\x1b\[[0-9;]*m|```\w*"  # Terminal colours and Markdown fences.
+    r"|\A\s*[A-Za-z_][\w ]{2,}[=:] ?"  # board =
+    r"|,\s*dtype=[^)]*|\bnp\.\w+(?=\()|\b(?:array|tensor|list)(?=\()"
 )
-_RULE = re.compile(r"[-—_=+|:\s\u2500-\u257f]*")
+_RULE = r"[-—_=+|:\s\u2500-\u257f]*"
 _WORD = re.compile(r"""'([^']*)'|"([^"]*)"|([^\s,;\[\](){}'"|/]+)""")
 
 
@@ -54,7 +56,7 @@ def literal(text: str) -> object:
 
 def is_rule(line: str) -> bool:
     """Whether this is a horizontal line of a drawn grid."""
-    return bool(_RULE.fullmatch(line) and re.search(r"[-—_=]{2}|[+\u2500\u2501\u2550]", line))
+    return bool(re.fullmatch(_RULE, line) and re.search(r"[-—_=]{2}|[+\u2500\u2501\u2550]", line))
 
 
 def _is_square(size: int) -> bool:
@@ -66,7 +68,7 @@ def _layouts(text: str, game: Game) -> Iterator[list[str]]:
         raise UnreadableError(f"{len(text):,} characters are too many for one board.")
     if len(text) == game.cells and not re.search(r"[,;/|\[\]()\n]", text):
         yield list(text)
-    text = unicodedata.normalize("NFKC", _WRAPPERS.sub("", text)).translate(_LOOK_ALIKES).strip("\n")
+    text = unicodedata.normalize("NFKC", re.sub(_WRAPPERS, "", text)).translate(_LOOK_ALIKES).strip("\n")
     if text.lstrip().startswith(("[", "(", "{", "'", '"')) and (value := literal(text)) != text:
         yield from _layouts(value, game) if isinstance(value, str) else _flat_layouts(value, game)
         return

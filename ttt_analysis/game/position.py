@@ -53,7 +53,8 @@ class Position(NamedTuple):
     def play(self, cell: int) -> "Position":
         """The cell must be free."""
         x, o = self
-        return Position(x, o | 1 << cell) if (x | o).bit_count() & 1 else Position(x | 1 << cell, o)
+        # The hottest line of an audit: this skips the Python-level constructor of a named tuple.
+        return tuple.__new__(Position, (x, o | 1 << cell) if (x | o).bit_count() & 1 else (x | 1 << cell, o))
 
     def swapped(self) -> "Position":
         return Position(self.o, self.x)

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from math import isqrt
 from typing import Any
 
-from ttt_analysis.game.position import EMPTY, Position, Value, cells_in, other
+from ttt_analysis.game.position import EMPTY, Position, Value, cells_in
 from ttt_analysis.support.errors import InputError, LimitError
 
 MAX_CELLS = 25
@@ -93,9 +93,11 @@ class Game:
 
     def result(self, position: Position) -> Value | None:
         """How the game ended, or None while it goes on. The position must be reachable."""
-        if self.lines_in(position.sides[1]):
-            return position.mover if self.misere else other(position.mover)
-        return "draw" if position.x | position.o == self.full else None
+        x, o = position
+        x_moved = (x | o).bit_count() & 1
+        if self.lines_in(x if x_moved else o):
+            return "x" if x_moved != self.misere else "o"
+        return "draw" if x | o == self.full else None
 
     def moves(self, position: Position) -> tuple[int, ...]:
         return () if self.result(position) else self.free_cells(position)

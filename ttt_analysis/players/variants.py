@@ -1,6 +1,5 @@
 """An AI with its chances settled, or with some of its moves replaced."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
@@ -42,6 +41,8 @@ class FrozenPlayer(Player):
         return settled
 
     def _ticket(self, position: Position) -> Fraction:
+        import hashlib
+
         digest = hashlib.sha256(f"{self._seed}:{self.game.board(position)}".encode(errors="replace")).digest()
         return Fraction(int.from_bytes(digest[:8]), 1 << 64)
 

@@ -26,19 +26,20 @@ def build_graph(
     queue = [root]
     edges = []
     for position in queue:
-        node = nodes[position]
+        node, ply = nodes[position], position.ply
         if result := game.result(position):
-            graph.add_node(node, ply=position.ply, terminal=True, value=result)
+            graph.add_node(node, ply=ply, terminal=True, value=result)
             continue
-        graph.add_node(node, ply=position.ply, terminal=False)
-        mark = position.mover.upper()
+        graph.add_node(node, ply=ply, terminal=False)
         for cell in game.free_cells(position):
             child = canonical(game, position.play(cell)) if reduced else position.play(cell)
-            if child not in nodes:
+            if (target := nodes.get(child)) is None:
                 at = cell + cell // game.cols
-                nodes[child] = game.board(child) if reduced else node[:at] + mark + node[at + 1 :]
+                target = nodes[child] = (
+                    game.board(child) if reduced else node[:at] + "XO"[ply % 2] + node[at + 1 :]
+                )
                 queue.append(child)
-            edges.append((node, nodes[child], {"move": cell}))
+            edges.append((node, target, {"move": cell}))
         if len(nodes) > MAX_NODES:
             raise LimitError(
                 f"More than {MAX_NODES:,} positions follow {game.board(root)}, "

@@ -32,17 +32,25 @@ _REASONS = {
     "holds": "keeps the draw",
 }
 _PATTERNS = {
-    "wrong-side": ("It plays for the wrong side: " (("in {count} positions " "where the choice ") "matters it takes a worst "))
-    (("move. Check the sign " "of its scores, ")s, ") "and which mark it maximises.")s.",
-    "blind-lines": ("It fails in one orientation: " "every win or block that it overlooks is on {lines}. ")
-    "Check its list " "of lines.",
-    "orientation": (("It fails in some " "orientations only: ") ("each board on which it blunders " "has a turned or mirrored "))
-    ("twin that it gets right, " ("perhaps by the luck " "of its tie-break.")ak."))k.",
-    "misses-blocks": ("It does not always block: " "{count} of its blunders leave a line open.")en."),
-    "forks": "It blocks lines, but does not block forks: {count} of its blunders allow one.",
+    "wrong-side": (
+        "It plays for the wrong side: in {count} positions where the choice matters it takes a worst move. "
+        "Check the sign of its scores, and which mark it maximises."
+    ),
+    "blind-lines": (
+        "It fails in one orientation: every win or block that it overlooks is on {lines}. "
+        "Check how it finds lines."
+    ),
+    "orientation": (
+        "It fails in some orientations only: each board on which it blunders has a turned or mirrored "
+        "twin that it gets right, perhaps by the luck of its tie-break."
+    ),
+    "misses-blocks": "It does not always block: a line is left open by {count} of its blunders.",
+    "forks": "It blocks lines, but does not block forks: one is allowed by {count} of its blunders.",
     "horizon": "It plays as if it sees only {plies} ahead: it never errs within that, and does beyond it.",
-    "slow-wins": "It does not prefer quicker wins: {count} of its moves win later than they could. "
-    "That loses no game; scoring by depth cures it.",
+    "slow-wins": (
+        "It does not prefer quicker wins: the win is put off by {count} of its moves. "
+        "That loses no game; scoring by depth cures it."
+    ),
 }
 
 
@@ -109,7 +117,8 @@ def seat_verdict(seat: SeatAudit | SkippedSeat, when: str = "") -> str:
     if isinstance(seat, SkippedSeat):
         return f"could not be run{when}"
     if seat.verdict == "beatable":
-        return ("can be beaten in " f"{'at least ' * bool(seat.sampled)}{counted(seat.tree.totals.lost, 'way')}{when}")
+        ways = "at least " * bool(seat.sampled) + counted(seat.tree.totals.lost, "way")
+        return f"can be beaten in {ways}{when}"
     if seat.verdict == "faulty":
         return f"loses no game{when}, but fails to move in {counted(len(seat.faults), 'position')}"
     if seat.verdict == "no-loss-found":

@@ -15,8 +15,9 @@ _MARK = {
     "sign", "color", "colour", "choice", "p", "icon", "team", "shape", "mover",
 }  # fmt: skip
 _BOARD = {
-    "board", "grid", "state", "cells", "squares", "slots", "b", "bo", "brd", "bd", "position", "game", "field",
-    "table", "matrix", "spaces", "tiles", "boxes", "gameboard", "reboard", "obs", "observation", "node",
+    "board", "grid", "state", "cells", "squares", "slots", "b", "bo", "brd", "bd", "position", "game",
+    "table", "matrix", "spaces", "tiles", "boxes", "gameboard", "reboard", "obs", "observation",
+    "node", "field",
 }  # fmt: skip
 
 

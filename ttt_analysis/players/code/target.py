@@ -22,9 +22,10 @@ _THINKERS = {
 _CHOOSING = {"choose", "pick", "select", "decide", "think", "strategy", "policy", "act"}
 _MOVING = {"move", "turn", "play", "spot", "square", "action", "cell", "choice", "position", "step"}
 _NEVER = {
-    "human", "user", "is", "has", "valid", "legal", "available", "possible", "empty", "free", "moves", "actions",
+    "human", "user", "is", "has", "valid", "legal", "available", "possible", "empty", "free", "moves",
     "print", "draw", "show", "display", "check", "undo", "test", "click", "game", "main", "switch", "letter",
     "symbol", "first", "score", "value", "left", "again", "reset", "train", "apply", "winner", "init",
+    "actions",
 }  # fmt: skip
 
 

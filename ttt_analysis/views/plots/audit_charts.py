@@ -58,10 +58,21 @@ def win_tree(
             )
             blunder = move.endswith("??")
             ax.text(
-                ply, height, move, ha="center", va="center", fontsize=points, fontweight="bold",
+                ply,
+                height,
+                move,
+                ha="center",
+                va="center",
+                fontsize=points,
+                fontweight="bold",
                 color=INK if blunder else BLUE if move[0] == "X" else VERMILION,
-                bbox={"boxstyle": "round,pad=0.2", "fc": PLAYED if blunder else "white", "ec": INK if blunder else "none", "lw": 0.6},
-            )  # fmt: skip
+                bbox={
+                    "boxstyle": "round,pad=0.2",
+                    "fc": PLAYED if blunder else "white",
+                    "ec": INK if blunder else "none",
+                    "lw": 0.6,
+                },
+            )
     ax.plot([0], [heights[()]], "o", color=GREY, markersize=4)
     ax.set(xlim=(-0.2, longest + 0.5), ylim=(len(games) - 0.3, -0.7))
     ax.set_axis_off()

@@ -41,10 +41,17 @@ def class_graph(solution: Solution, ax: Axes | None = None) -> Figure:
         ax.add_collection(LineCollection(keeping, colors=COLOURS[value], linewidths=0.3, alpha=0.3))
         points = [place for board, place in places.items() if values[board] == value]
         ax.plot(
-            [x for x, _ in points], [y for _, y in points], linestyle="", marker=marker, markersize=4.4,
-            markeredgewidth=1.8 if value == "draw" else 0.9, markerfacecolor="white", zorder=3,
-            color=INK if value == "draw" else COLOURS[value], label=Labels(solution.game).outcome(value).capitalize(),
-        )  # fmt: skip
+            [x for x, _ in points],
+            [y for _, y in points],
+            linestyle="",
+            marker=marker,
+            markersize=4.4,
+            markeredgewidth=1.8 if value == "draw" else 0.9,
+            markerfacecolor="white",
+            zorder=3,
+            color=INK if value == "draw" else COLOURS[value],
+            label=Labels(solution.game).outcome(value).capitalize(),
+        )
     canvas.style_plot(ax, "Ply, and its number of classes")
     ax.set_xticks(range(len(tiers)), [f"{ply}\n{len(tier)}" for ply, tier in enumerate(tiers)])
     ax.set(xlim=(-0.3, len(tiers) - 0.7), ylim=(-0.51, 0.51), yticks=[])

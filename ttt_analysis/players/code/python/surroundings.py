@@ -15,9 +15,9 @@ from ttt_analysis.players.code.python.interrupts import Flooded, Prompted
 from ttt_analysis.players.code.python.patches import Patches
 
 _WINDOWS = {
-    "tkinter", "Tkinter", "customtkinter", "ttkbootstrap", "turtle", "pygame", "pygame_gui", "pgzrun", "pyglet",
+    "tkinter", "Tkinter", "customtkinter", "ttkbootstrap", "turtle", "pygame", "pygame_gui", "pgzrun",
     "arcade", "kivy", "PyQt5", "PyQt6", "PySide2", "PySide6", "wx", "curses", "easygui", "PySimpleGUI",
-    "streamlit", "winsound", "playsound", "pyttsx3", "webbrowser",
+    "pyglet", "streamlit", "winsound", "playsound", "pyttsx3", "webbrowser",
 }  # fmt: skip
 _DECORATION = {
     "colorama",

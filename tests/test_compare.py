@@ -1,0 +1,32 @@
+import csv
+
+from conftest import AIS, cli, cli_json, verdicts
+from sources import RULES
+
+
+def test_head_to_head_is_exact():
+    document = cli_json("compare", "random", "random", "perfect", "heuristic")
+    chances = {(each["x"], each["o"]): each["probability"] for each in document["head_to_head"]}
+    assert chances[0, 1] == {"x": "737/1260", "o": "121/420", "draw": "8/63"}
+    assert chances[0, 3]["x"] == "4/315"
+    assert chances[2, 3]["o"] == chances[0, 2]["x"] == "0"
+    assert [(each["rank"], each["ai"]) for each in document["ranking"]] == [(1, 2), (2, 3), (3, 0), (3, 1)]
+
+
+def test_a_folder_with_broken_files_gives_a_safe_gradebook(write, tmp_path, monkeypatch):
+    write("=cmd().py", RULES + 'def move(board):\n return rules(board, "O", "X")')
+    write("broken.py", "def move(:")
+    monkeypatch.chdir(tmp_path)
+    for _ in range(2):  # The gradebook is not taken for a table the second time.
+        shown = cli("compare", ".", AIS / "course_style.py", "-o", "grades.csv").stdout
+    with open("grades.csv", encoding="utf-8-sig") as file:
+        rows = {row["ai"]: row for row in csv.DictReader(file)}
+    assert len(rows) == 3
+    assert rows["'=cmd().py"]["second_games_lost"] == "12"
+    assert (rows["broken.py"]["rank"], rows["broken.py"]["first_verdict"]) == ("3", "skipped")
+    assert "winner() is wrong on 18" in rows[str(AIS / "course_style.py")]["notes"]
+    assert max(map(len, shown.splitlines())) <= 80
+
+
+def test_a_missing_file_is_skipped():
+    assert verdicts(cli_json("compare", "perfect", "absent.py", "--check", status=1)["ais"][1]) == ("skipped", "skipped")

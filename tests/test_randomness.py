@@ -1,0 +1,144 @@
+"""A wrong "unbeatable" is the worst bug. Each AI here is perfect but for a rare or hidden slip."""
+
+import os
+import random
+import runpy
+
+import numpy as np
+import pytest
+from sources import SEARCH
+
+from ttt_analysis import audit
+
+SLIPS = "def move(board, mark):\n return bad(board, mark) if trap(board) and {} else good(board, mark)[0]"
+FOLLOWED = {
+    "randint": ("import random", "random.randint(1, 400) == 137", "1/400"),
+    "imported name": ("from random import randrange", "randrange(400) == 137", "1/400"),
+    "choice": ("from random import choice", "choice(range(20)) == 7 and choice(range(20)) == 3", "1/400"),
+    "sample": ("import random", "random.sample(range(20), 2) == [7, 3]", "1/380"),
+    "weights": ("import random", "random.choices([0, 1], [0.999, 0.001])[0]", "1/1000"),
+    "bits": ("import random", "random.getrandbits(9) == 77", "1/512"),
+    "own generator": ("import random\nrng = random.Random(1)", "rng.randrange(400) == 137", "1/400"),
+    "new generator": ("import random", "random.Random().randrange(400) == 137", "1/400"),
+    "secrets": ("import secrets", "secrets.randbelow(400) == 137", "1/400"),
+    "seeded by the clock": ("import random", "(random.seed() or random.randrange(400)) == 137", "1/400"),
+    "numpy": ("import numpy as np", "np.random.randint(400) == 137", "1/400"),
+    "numpy weights": ("import numpy as np", "np.random.choice(2, p=[0.999, 0.001])", "1/1000"),
+    "numpy permutation": ("import numpy as np", "list(np.random.permutation(5)) == [3, 1, 4, 0, 2]", "1/120"),
+    "numpy generator": ("import numpy as np", "np.random.default_rng().integers(400) == 137", "1/400"),
+}
+BEFORE_LOADING = {
+    "numpy name": ("from numpy.random import choice", "choice(400) == 137", "1/400"),
+    "kept numpy generator": ("import numpy as np\nrng = np.random.default_rng(5)", "rng.choice(400) == 137", "1/400"),
+    "RandomState": ("import numpy as np\nrng = np.random.RandomState(5)", "rng.randint(400) == 137", "1/400"),
+}
+UNPROVABLE = {
+    "continuous": ("import random", "0.5 < random.random() < 0.5000001"),
+    "imported continuous": ("from random import random", "0.5 < random() < 0.5000001"),
+    "gauss": ("import random", "random.gauss(0, 1) > 50"),
+    "numpy continuous": ("import numpy as np", "np.random.normal() > 50"),
+    "urandom": ("import os", "os.urandom(4) == b'evil'"),
+    "wide": ("import random", "random.randrange(10**9) == 12345"),
+    "clock": ("import time", "int(time.time()) % 100000 == 5"),
+    "counter": ("calls = [0]\ndef tick():\n calls[0] += 1\n return calls[0]", "tick() == 10**6"),
+    "global counter": ("n = 0\ndef tick():\n global n\n n += 1\n return n", "tick() == 10**6"),
+    "history": ("seen = []", "(seen.append(1) or len(seen)) == 10**6"),
+    "iterator": ("import itertools\nticks = itertools.count()", "next(ticks) == 10**6"),
+    "default argument": ("def tick(seen=[]):\n seen.append(1)\n return len(seen)", "tick() == 10**6"),
+    "cached draw": ("import random\nroll = functools.cache(lambda: random.randrange(400))", "roll() == 10**6"),
+    "remembered draw": ("import random\nmemo = {}", "memo.setdefault(1, random.randrange(400)) == 10**6"),
+    "shuffled global": ("import random\norder = [0, 1, 2]", "order[0] == 9 or random.shuffle(order)"),
+}
+
+
+def second_seat(ai):
+    return audit(ai, seat="second").to_dict()["seats"]["second"]
+
+
+def both_ways(path):
+    """As a file, and as a callable that was loaded before the audit began."""
+    return second_seat(f"{path}:move"), second_seat(runpy.run_path(path)["move"])
+
+
+def slipping(write, setup, condition):
+    return write("game.py", f"{SEARCH}{setup}\n{SLIPS.format(condition)}")
+
+
+@pytest.mark.parametrize("kind", FOLLOWED)
+def test_one_bad_draw_in_hundreds_is_found_exactly(kind, write):
+    *source, chance = FOLLOWED[kind]
+    for seat in both_ways(slipping(write, *source)):
+        assert (seat["verdict"], seat["exact"]) == ("beatable", True)
+        assert seat["loss_probability"]["best"] == chance
+
+
+@pytest.mark.parametrize("kind", BEFORE_LOADING)
+def test_numpy_objects_are_followed_in_a_file_and_noticed_in_a_callable(kind, write):
+    *source, chance = BEFORE_LOADING[kind]
+    from_file, from_callable = both_ways(slipping(write, *source))
+    assert from_file["loss_probability"]["best"] == chance
+    assert not from_callable["exact"]
+
+
+@pytest.mark.parametrize("kind", UNPROVABLE)
+def test_what_cannot_be_followed_is_never_proved(kind, write):
+    for seat in both_ways(slipping(write, *UNPROVABLE[kind])):
+        assert (seat["verdict"], seat["exact"], seat["loss_probability"]) == ("no-loss-found", False, None)
+
+
+@pytest.mark.parametrize("condition", ["random.random() < 1e-6", "random.uniform(0, 1) > 0.999999"])
+def test_sampling_tries_the_ends_of_the_range(condition, write):
+    assert second_seat(slipping(write, "import random", condition) + ":move")["verdict"] == "beatable"
+
+
+@pytest.mark.parametrize(
+    ("setup", "condition"),
+    [
+        ("import random\nMOOD = random.randrange(10**6)", "MOOD == 5"),
+        ("import random\nORDER = [1, 2, 3]\nrandom.shuffle(ORDER)", "ORDER[0] == 5"),
+    ],
+)
+def test_draws_while_loading_are_never_proved(setup, condition, write):
+    assert second_seat(slipping(write, setup, condition) + ":move")["verdict"] == "no-loss-found"
+
+
+def test_answers_that_differ_between_processes_are_never_proved(write):
+    source = "import os\ndef move(board, mark):\n return good(board, mark)[-int(os.environ['PYTHONHASHSEED'] == '2')]"
+    assert second_seat(write("game.py", SEARCH + source))["verdict"] == "no-loss-found"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import random\ndef move(board, mark):\n return random.choice(good(board, mark))",
+        "import random\ndef move(board, mark):\n random.seed(3)\n return bad(board, mark) if random.random() > 0.9 else good(board, mark)[0]",
+        "import random\nfirst = random.choice('XO')\ndef move(board, mark):\n return good(board, mark)[0]",
+        "import time\nnodes = 0\ndef move(board, mark):\n global nodes\n start = time.time()\n nodes += 1\n"
+        " print(nodes, time.time() - start)\n return good(board, mark)[0]",
+        "memo = {}\ndef move(board, mark):\n key = (*board, mark)\n if key not in memo:\n  memo[key] = good(board, mark)[0]\n return memo[key]",
+    ],
+    ids=["ties", "constant seed", "who starts", "statistics", "memo"],
+)
+def test_harmless_chance_and_state_still_give_a_proof(source, write):
+    assert [seat["verdict"] for seat in both_ways(write("game.py", SEARCH + source))] == ["unbeatable"] * 2
+
+
+def test_an_ai_that_counts_its_own_moves_is_asked_in_game_order(write):
+    source = "made = 0\ndef move(board, mark):\n global made\n made += 1\n return {} if made == 2 else good(board, mark)[0]"
+    sound = write("sound.py", SEARCH + source.format("good(board, mark)[0] if len(free(board)) == 6 else 99"))
+    assert second_seat(sound)["verdict"] == "no-loss-found"
+    assert second_seat(write("flawed.py", SEARCH + source.format("bad(board, mark)")))["verdict"] == "beatable"
+
+
+def test_a_frozen_sampled_ai_repeats(write):
+    path = write("game.py", SEARCH + "import random\ndef move(board):\n return min(free(board), key=lambda _: random.random())")
+    assert audit(path, freeze=4, seat="first").to_dict() == audit(path, freeze=4, seat="first").to_dict()
+
+
+def test_the_stand_ins_are_removed():
+    def everything():
+        return random.random, dict(vars(random.Random)), os.urandom, np.random.choice, random.getstate()
+
+    before = everything()
+    audit(lambda board: random.choice([i for i, cell in enumerate(board) if cell == " "][:2]), seat="first")
+    assert everything() == before
