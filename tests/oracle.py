@@ -13,7 +13,9 @@ class Oracle:
             for col in range(cols)
             for down, across in ((0, 1), (1, 0), (1, 1), (1, -1))
         ]
-        self.lines = [[r * cols + c for r, c in run] for run in runs if all(r < rows and 0 <= c < cols for r, c in run)]
+        self.lines = [
+            [r * cols + c for r, c in run] for run in runs if all(r < rows and 0 <= c < cols for r, c in run)
+        ]
         self.minimax = cache(self.minimax)
 
     def result(self, board):
@@ -71,7 +73,9 @@ def five_rules(board, own=None):
     own = own or mover(board).upper()
     for mark in (own, "O" if own == "X" else "X"):
         for cell in free(board):
-            if any(cell in line and all(board[n] == mark for n in line if n != cell) for line in CLASSIC.lines):
+            if any(
+                cell in line and all(board[n] == mark for n in line if n != cell) for line in CLASSIC.lines
+            ):
                 return cell
     return next(cell for cell in (4, 0, 2, 6, 8, 1, 3, 5, 7) if board[cell] == ".")
 

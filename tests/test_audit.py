@@ -39,7 +39,11 @@ class Policy(Player):
 def test_built_ins_match_the_reference(name):
     document = audit(name).to_dict()
     positions = tuple(seat["positions"] for seat in document["seats"].values())
-    assert (games(document), positions, document["seats"]["second"]["loss_probability"]["random"]) == BUILT_INS[name]
+    assert (
+        games(document),
+        positions,
+        document["seats"]["second"]["loss_probability"]["random"],
+    ) == BUILT_INS[name]
     assert all(seat["patch_proved"] for seat in document["seats"].values())
 
 
@@ -49,7 +53,13 @@ def test_the_five_rules():
     assert verdicts(document) == ("unbeatable", "beatable")
     assert (len(second["blunders"]), second["lost_boards"], second["lost_board_classes"]) == (6, 3, 2)
     assert (len(first["missed_wins"]), len(second["missed_wins"])) == (1, 0)
-    blunder = {"board": "X../.O./..X", "cell": 2, "better": [1, 3, 5, 7], "reason": "allows-fork", "rule": "corner"}
+    blunder = {
+        "board": "X../.O./..X",
+        "cell": 2,
+        "better": [1, 3, 5, 7],
+        "reason": "allows-fork",
+        "rule": "corner",
+    }
     assert blunder in second["blunders"]
     assert {"board": "X../.O./..X", "cell": 1} in second["patch"]
     replayed = CLASSIC.every_game(lambda board: [five_rules(board)], "o")
@@ -57,7 +67,10 @@ def test_the_five_rules():
 
 
 def test_best_responses_to_random_play():
-    assert [seat["loss_probability"]["best"] for seat in audit("random").to_dict()["seats"].values()] == ["887/945", "191/192"]
+    assert [seat["loss_probability"]["best"] for seat in audit("random").to_dict()["seats"].values()] == [
+        "887/945",
+        "191/192",
+    ]
 
 
 @given(
@@ -78,8 +91,13 @@ def test_random_policies_against_listing_every_game(size, misere, seed, seat):
     losses = [each for each in played if each[1] not in (side, "draw")]
     results = Counter(result for _, result, _ in played)
     assert found["games"] == {"won": results[side], "drawn": results["draw"], "lost": len(losses)}
-    assert found["win_paths"] == sorted((moves for moves, _, _ in losses), key=lambda moves: (len(moves), moves))
-    assert found["loss_probability"] == {"random": str(sum(each[2] for each in losses)), "best": str(oracle.exploited(policy, side))}
+    assert found["win_paths"] == sorted(
+        (moves for moves, _, _ in losses), key=lambda moves: (len(moves), moves)
+    )
+    assert found["loss_probability"] == {
+        "random": str(sum(each[2] for each in losses)),
+        "best": str(oracle.exploited(policy, side)),
+    }
     assert found["verdict"] == ("beatable" if losses else "unbeatable")
 
     assert found["can_be_held"] == (oracle.minimax("." * game.cells)[0] in (side, "draw"))
@@ -129,7 +147,9 @@ def test_a_seat_that_perfect_play_loses_has_no_patch():
 
 def test_freezing_settles_each_choice_and_says_so():
     frozen = [audit("heuristic-random", seat="second", freeze=seed).to_dict() for seed in (1, 2)]
-    assert frozen[0] == cli_json("audit-ai", "heuristic-random", "--seat", "second", "--freeze", 1) != frozen[1]
+    assert (
+        frozen[0] == cli_json("audit-ai", "heuristic-random", "--seat", "second", "--freeze", 1) != frozen[1]
+    )
     assert all(485 <= each["seats"]["second"]["positions"] <= 570 for each in frozen)
     assert frozen[0]["seats"]["second"]["lost_boards"] == 5
     assert "seed 1" in frozen[0]["assumes"][0]

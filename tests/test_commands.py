@@ -6,7 +6,19 @@ from conftest import COMMAND, cli, cli_json, refusal, run
 
 import ttt_analysis
 
-COMMANDS = ["solve", "audit-ai", "compare", "explain", "review", "report", "export", "site", "play", "verify", "store"]
+COMMANDS = [
+    "solve",
+    "audit-ai",
+    "compare",
+    "explain",
+    "review",
+    "report",
+    "export",
+    "site",
+    "play",
+    "verify",
+    "store",
+]
 SHOWN = [
     ["solve"],
     ["solve", "--size", "4x4", "--notation", "rowcol1"],
@@ -87,8 +99,13 @@ def test_a_closed_pipe_is_quiet_and_keeps_the_verdict(flags, status):
 
 
 def test_the_main_job_imports_nothing_heavy():
-    code = "import sys, ttt_analysis.cli.app as c, ttt_analysis as t; c.build_app(); t.audit(); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    code = (
+        "import sys, ttt_analysis.cli.app as c, ttt_analysis as t; "
+        "c.build_app(); t.audit(); print(*sys.modules)"
+    )
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout.split()
     assert not {"numpy", "matplotlib", "typst", "dask", "jinja2"} & set(loaded)
 
 
@@ -101,11 +118,20 @@ def test_explain_gives_reasons():
 
 def test_review():
     review = cli_json("review", "0 4 8 2 6 3 7")
-    assert [move["grade"] for move in review["moves"]] == [*["best"] * 3, "blunder", "best", "already-lost", "best"]
+    assert [move["grade"] for move in review["moves"]] == [
+        *["best"] * 3,
+        "blunder",
+        "best",
+        "already-lost",
+        "best",
+    ]
     assert review["moves"][3] == {"cell": 2, "player": "o", "grade": "blunder", "better": [1, 3, 5, 7]}
     assert review == cli_json("review", "0 8 6 7", "--against", "heuristic")
     assert "turning point was move 4, O2" in cli("review", "0 4 8 2 6 3 7").stdout
-    assert [cli_json("review", moves)["moves"][4]["grade"] for moves in ("0 3 1 8 4", "0 3 1 4 5")] == ["slow-win", "missed-win"]
+    assert [cli_json("review", moves)["moves"][4]["grade"] for moves in ("0 3 1 8 4", "0 3 1 4 5")] == [
+        "slow-win",
+        "missed-win",
+    ]
     assert "2 games are possible" in cli("review", "0 8", "--against", "heuristic-random").stderr
 
 
@@ -119,8 +145,13 @@ def test_play_a_win_then_a_loss_with_mistakes():
 
 
 def test_undoing_the_last_move_takes_back_the_score():
-    assert cli("play", "--two-player", typed="0\n3\n1\n4\n2\nundo\n8\n5\n").stdout.endswith("X 0 / Draw 0 / O 1\n")
+    assert cli("play", "--two-player", typed="0\n3\n1\n4\n2\nundo\n8\n5\n").stdout.endswith(
+        "X 0 / Draw 0 / O 1\n"
+    )
 
 
 def test_play_with_the_ai_first():
-    assert "The AI plays b2" in cli("play", "--seat", "first", "--notation", "algebraic", typed="undo\nq\n").stdout
+    assert (
+        "The AI plays b2"
+        in cli("play", "--seat", "first", "--notation", "algebraic", typed="undo\nq\n").stdout
+    )

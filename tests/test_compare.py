@@ -29,4 +29,7 @@ def test_a_folder_with_broken_files_gives_a_safe_gradebook(write, tmp_path, monk
 
 
 def test_a_missing_file_is_skipped():
-    assert verdicts(cli_json("compare", "perfect", "absent.py", "--check", status=1)["ais"][1]) == ("skipped", "skipped")
+    assert verdicts(cli_json("compare", "perfect", "absent.py", "--check", status=1)["ais"][1]) == (
+        "skipped",
+        "skipped",
+    )

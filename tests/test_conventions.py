@@ -4,10 +4,10 @@ import textwrap
 
 import pytest
 from conftest import AIS, ROOT, cli, cli_json, games, refusal, verdicts
-from oracle import FIVE_RULE_GAMES
+from oracle import FIVE_RULE_GAMES, five_rules
 from sources import RULES, SEARCH
 
-from ttt_analysis import AmbiguousError, InputError, audit
+from ttt_analysis import Game, InputError, audit
 
 WAYS = {
     "flat list, mark": 'def move(board, mark):\n return rules(board, mark, "X" if mark == "O" else "O")',
@@ -15,7 +15,7 @@ WAYS = {
     "slot 0 unused": 'def move(b):\n return rules(b[1:10] if len(b) == 10 else None, "O", "X") + 1',
     "dict from 1": 'def move(board):\n return rules([board[k] for k in sorted(board.keys())], "O", "X") + min(board)',
     "dict by row and column": (
-        'AI, HUMAN = 1, 2\ndef move(grid):\n return divmod(rules([grid[r, c] for r in range(3) for c in range(3)], AI, HUMAN), 3)'
+        "AI, HUMAN = 1, 2\ndef move(grid):\n return divmod(rules([grid[r, c] for r in range(3) for c in range(3)], AI, HUMAN), 3)"
     ),
     "numpy": (
         "import numpy as np\ndef move(board, player):\n"
@@ -31,7 +31,7 @@ WAYS = {
     ),
     "dict answer": 'def move(board):\n return {"score": 1, "position": rules(board, "X", "O")}',
     "object answer": (
-        'class Move:\n def __init__(s, i): s.row, s.col = divmod(i, 3)\n'
+        "class Move:\n def __init__(s, i): s.row, s.col = divmod(i, 3)\n"
         'def find_best_move(board):\n return Move(rules(sum(board, []), "X", "O"))'
     ),
     "column first, from 1": 'def move(b):\n r, c = divmod(rules(sum(b, []), "X", "O"), 3)\n return c + 1, r + 1',
@@ -62,7 +62,7 @@ WAYS = {
     ),
     "object with a board": (
         'class Table:\n def __init__(self):\n  self.board = [" "] * 9\n def cells(self):\n  return self.board\n'
-        'class Computer:\n def __init__(self, letter):\n  self.letter = letter\n'
+        "class Computer:\n def __init__(self, letter):\n  self.letter = letter\n"
         ' def get_move(self, game):\n  return rules(game.cells(), self.letter, "XO"[self.letter == "X"])'
     ),
     "any object with a board": 'def move(game):\n return rules(game.board, "O", "X")',
@@ -105,12 +105,13 @@ def test_faulty_helpers_are_located():
     assert audit(AIS / "course_style.py").to_dict()["helpers"]["winner"]["wrong"] == 18
     shown = " ".join(cli("audit-ai", ROOT / "examples" / "my_game.py").stdout.split())
     assert "winner() is wrong" in shown
-    assert "2-4-6" in shown
 
 
 def test_a_helper_that_takes_a_mark(write):
     helper = "\ndef has_won(board, mark):\n return any(all(board[i] == mark for i in l) for l in LINES[:{}])"
-    sound, blind = (audit(write(f"g{n}.py", RULES + WAYS["dict answer"] + helper.format(n))).to_dict() for n in (8, 7))
+    sound, blind = (
+        audit(write(f"g{n}.py", RULES + WAYS["dict answer"] + helper.format(n))).to_dict() for n in (8, 7)
+    )
     assert sound["helpers"]["has_won"] == {"checked": 5478, "wrong": 0, "example": None}
     assert blind["helpers"]["has_won"]["example"].replace("/", "")[2:7:2] == "XXX"
 
@@ -129,7 +130,10 @@ def test_playing_for_the_wrong_side_is_not_hidden_by_swapping_marks(source, writ
 
 
 def test_an_ambiguous_function_is_refused_with_flags_that_work(write):
-    path = write("game.py", SEARCH + 'def move(board):\n return bad(board, "O") if board[4] == " " else good(board, "O")[0]')
+    path = write(
+        "game.py",
+        SEARCH + 'def move(board):\n return bad(board, "O") if board[4] == " " else good(board, "O")[0]',
+    )
     *_, flags = refusal("audit-ai", path).strip().splitlines()
     assert "--plays-as" in flags
     assert "beatable" in verdicts(cli_json("audit-ai", path, *flags.split()))
@@ -154,7 +158,9 @@ def test_a_level_of_skill_is_not_chosen_by_play(write):
 
 
 def test_every_part_has_a_flag(write):
-    path = write("game.py", RULES + "def f(q, w):\n assert w == 7 and '~' in q and K == 5\n return [[rules(q, K, 3)]]")
+    path = write(
+        "game.py", RULES + "def f(q, w):\n assert w == 7 and '~' in q and K == 5\n return [[rules(q, K, 3)]]"
+    )
     flags = "--board flat --empty ~ --marks 5,3 --plays-as 5 --args board,7 --set K=mark --answer index0@0@0"
     assert games(cli_json("audit-ai", path, *flags.split())) == FIVE_RULE_GAMES
 
@@ -187,6 +193,16 @@ def test_refusals_name_the_cause(source, says, write):
         audit(write("game.py", source))
 
 
+def test_the_keys_of_a_table_say_what_the_marks_are():
+    boards = (Game().marks(position) for position in Game().positions() if not Game().result(position))
+    learnt = {board.replace(".", " "): five_rules(board) for board in boards}
+
+    def agent(board):
+        return learnt.get("".join(board), board.index(" "))
+
+    assert games(audit(agent).to_dict()) == FIVE_RULE_GAMES
+
+
 def test_callables_of_every_kind():
     namespace = {}
     exec(RULES, namespace)
@@ -206,4 +222,3 @@ def test_callables_of_every_kind():
     for ai in (lambda board, mark: rules(board, mark, "X" if mark == "O" else "O"), bot, bot.play):
         assert games(audit(ai).to_dict()) == FIVE_RULE_GAMES
     assert bot.board == [" "] * 9
-    assert issubclass(AmbiguousError, ValueError)

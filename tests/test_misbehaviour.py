@@ -43,7 +43,9 @@ def test_a_fault_is_a_finding_and_the_audit_goes_on(name, kind, says):
 )
 def test_a_perfect_ai_that_fails_once_is_faulty(deed, kind, write):
     source = f"def move(board, mark):\n if trap(board):\n  {deed}\n return good(board, mark)[0]"
-    seat = audit(write("game.py", SEARCH + source), seat="second", timeout=1).to_dict()["seats"]["second"]
+    seat = audit(write("game.py", SEARCH + source) + ":move", seat="second", timeout=1).to_dict()["seats"][
+        "second"
+    ]
     assert (seat["verdict"], [fault["kind"] for fault in seat["faults"]]) == ("faulty", [kind])
 
 
@@ -67,7 +69,9 @@ def test_users_text_stays_text_in_the_terminal(write):
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_no_worker_outlives_the_command(name, write, tmp_path):
-    source = "def move(board, mark):\n while trap(board): open('stuck', 'w').close()\n return good(board, mark)[0]"
+    source = (
+        "def move(board, mark):\n while trap(board): open('stuck', 'w').close()\n return good(board, mark)[0]"
+    )
     command = [*COMMAND, "audit-ai", write("game.py", SEARCH + source)]
     listening = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.default_int_handler)}
     with subprocess.Popen(command, stderr=subprocess.PIPE, **listening) as process:

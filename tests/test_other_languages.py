@@ -12,21 +12,31 @@ from ttt_analysis import audit
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not installed")
 SCRIPTS = {
     "commonjs.js": (JS_RULES + 'module.exports = { move: (board) => rules(board, "O", "X") };', "move"),
-    "module.mjs": (JS_RULES + 'export function move(board, mark) { return rules(board, mark, mark === "X" ? "O" : "X"); }', "move"),
-    "default.js": (JS_RULES + 'export default async (board) => ({ index: rules(board, "O", "X") });', "default"),
+    "module.mjs": (
+        JS_RULES
+        + 'export function move(board, mark) { return rules(board, mark, mark === "X" ? "O" : "X"); }',
+        "move",
+    ),
+    "default.js": (
+        JS_RULES + 'export default async (board) => ({ index: rules(board, "O", "X") });',
+        "default",
+    ),
     "page.js": (
-        JS_RULES + 'const board = [["","",""],["","",""],["","",""]]; let gameOver = false; $(".cell").on("click", aiMove);\n'
+        JS_RULES
+        + 'const board = [["","",""],["","",""],["","",""]]; let gameOver = false; $(".cell").on("click", aiMove);\n'
         'function aiMove() { if (gameOver) return; const i = rules(board.flat(), "O", "X"); gameOver = true;\n'
         'setTimeout(() => { board[Math.floor(i / 3)][i % 3] = "O"; document.body.innerText = i; }, 500); }',
         "",
     ),
     "ready.js": (
-        'document.addEventListener("DOMContentLoaded", () => {' + JS_RULES + "\n  let cells = Array(9).fill(null);\n"
+        'document.addEventListener("DOMContentLoaded", () => {'
+        + JS_RULES
+        + "\n  let cells = Array(9).fill(null);\n"
         '  function bestMove() { return rules(cells, "O", "X"); }\n});',
         "bestMove",
     ),
     "class.js": (
-        JS_RULES + 'class Bot { constructor(mark) { this.mark = mark; }\n'
+        JS_RULES + "class Bot { constructor(mark) { this.mark = mark; }\n"
         'choose(board) { return rules(board, this.mark, this.mark === "X" ? "O" : "X"); } }',
         "Bot.choose",
     ),
@@ -51,7 +61,11 @@ def test_kinds_of_javascript(name, write):
         ("let calls = 0;", "++calls === 1e9", "no-loss-found"),
         ("", "Date.now() === 5", "no-loss-found"),
         ("", 'require("crypto").randomInt(1e9) === 5', "no-loss-found"),
-        ("", "board[4] === 'O' && board[1] === 'X' && board.filter((c) => /[XO]/.test(c)).length === 2 && missing()", "faulty"),
+        (
+            "",
+            "board[4] === 'O' && board[1] === 'X' && board.filter((c) => /[XO]/.test(c)).length === 2 && missing()",
+            "faulty",
+        ),
     ],
 )
 def test_javascript_is_proved_only_when_it_can_be(setup, condition, verdict, write):

@@ -29,7 +29,11 @@ FOLLOWED = {
 }
 BEFORE_LOADING = {
     "numpy name": ("from numpy.random import choice", "choice(400) == 137", "1/400"),
-    "kept numpy generator": ("import numpy as np\nrng = np.random.default_rng(5)", "rng.choice(400) == 137", "1/400"),
+    "kept numpy generator": (
+        "import numpy as np\nrng = np.random.default_rng(5)",
+        "rng.choice(400) == 137",
+        "1/400",
+    ),
     "RandomState": ("import numpy as np\nrng = np.random.RandomState(5)", "rng.randint(400) == 137", "1/400"),
 }
 UNPROVABLE = {
@@ -45,7 +49,10 @@ UNPROVABLE = {
     "history": ("seen = []", "(seen.append(1) or len(seen)) == 10**6"),
     "iterator": ("import itertools\nticks = itertools.count()", "next(ticks) == 10**6"),
     "default argument": ("def tick(seen=[]):\n seen.append(1)\n return len(seen)", "tick() == 10**6"),
-    "cached draw": ("import random\nroll = functools.cache(lambda: random.randrange(400))", "roll() == 10**6"),
+    "cached draw": (
+        "import random\nroll = functools.cache(lambda: random.randrange(400))",
+        "roll() == 10**6",
+    ),
     "remembered draw": ("import random\nmemo = {}", "memo.setdefault(1, random.randrange(400)) == 10**6"),
     "shuffled global": ("import random\norder = [0, 1, 2]", "order[0] == 9 or random.shuffle(order)"),
 }
@@ -116,8 +123,10 @@ def test_answers_that_differ_between_processes_are_never_proved(write):
         "import time\nnodes = 0\ndef move(board, mark):\n global nodes\n start = time.time()\n nodes += 1\n"
         " print(nodes, time.time() - start)\n return good(board, mark)[0]",
         "memo = {}\ndef move(board, mark):\n key = (*board, mark)\n if key not in memo:\n  memo[key] = good(board, mark)[0]\n return memo[key]",
+        "import random\nmemo = {}\ndef move(board, mark):\n cell = random.choice(good(board, mark))\n"
+        " return memo.setdefault((*board, cell), cell)",
     ],
-    ids=["ties", "constant seed", "who starts", "statistics", "memo"],
+    ids=["ties", "constant seed", "who starts", "statistics", "memo", "memo filled by chance"],
 )
 def test_harmless_chance_and_state_still_give_a_proof(source, write):
     assert [seat["verdict"] for seat in both_ways(write("game.py", SEARCH + source))] == ["unbeatable"] * 2
@@ -127,11 +136,16 @@ def test_an_ai_that_counts_its_own_moves_is_asked_in_game_order(write):
     source = "made = 0\ndef move(board, mark):\n global made\n made += 1\n return {} if made == 2 else good(board, mark)[0]"
     sound = write("sound.py", SEARCH + source.format("good(board, mark)[0] if len(free(board)) == 6 else 99"))
     assert second_seat(sound)["verdict"] == "no-loss-found"
-    assert second_seat(write("flawed.py", SEARCH + source.format("bad(board, mark)")))["verdict"] == "beatable"
+    assert (
+        second_seat(write("flawed.py", SEARCH + source.format("bad(board, mark)")))["verdict"] == "beatable"
+    )
 
 
 def test_a_frozen_sampled_ai_repeats(write):
-    path = write("game.py", SEARCH + "import random\ndef move(board):\n return min(free(board), key=lambda _: random.random())")
+    path = write(
+        "game.py",
+        SEARCH + "import random\ndef move(board):\n return min(free(board), key=lambda _: random.random())",
+    )
     assert audit(path, freeze=4, seat="first").to_dict() == audit(path, freeze=4, seat="first").to_dict()
 
 

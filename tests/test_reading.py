@@ -65,7 +65,10 @@ def test_the_same_from_a_file(text):
     assert [shown(board) for board in read_boards(twice, "f", GAME)] == ["X../.O./..X"] * 2
 
 
-@pytest.mark.parametrize("layout", ["{}{}{}\n" * 3, "{} {} {}\n" * 3, "{}|{}|{}\n-+-+-\n" * 2 + "{}|{}|{}", "{}" * 9, ",".join(["{}"] * 9)])
+@pytest.mark.parametrize(
+    "layout",
+    ["{}{}{}\n" * 3, "{} {} {}\n" * 3, "{}|{}|{}\n-+-+-\n" * 2 + "{}|{}|{}", "{}" * 9, ",".join(["{}"] * 9)],
+)
 @pytest.mark.parametrize("blank", "-_. 0")
 def test_every_layout_keeps_every_board(layout, blank):
     for position in POSITIONS[2::23]:
@@ -165,15 +168,21 @@ SAVES = {
 def test_files_read_the_same_however_they_were_saved(how, tmp_path):
     boards = [GAME.marks(position) for position in POSITIONS if not GAME.result(position)]
     path = tmp_path / "t.csv"
-    path.write_bytes(SAVES[how]("board,move\n" + "".join(f"{board},{five_rules(board)}\n" for board in boards)))
+    path.write_bytes(
+        SAVES[how]("board,move\n" + "".join(f"{board},{five_rules(board)}\n" for board in boards))
+    )
     assert games(audit(path).to_dict()) == FIVE_RULE_GAMES
-    rows = "".join(f"{n},{','.join(board.replace('.', 'b').lower())},true\n" for n, board in enumerate(boards[::50]))
+    rows = "".join(
+        f"{n},{','.join(board.replace('.', 'b').lower())},true\n" for n, board in enumerate(boards[::50])
+    )
     path.write_bytes(SAVES[how]("id,TL,TM,TR,ML,MM,MR,BL,BM,BR,class\n" + rows))
     found = cli_json("explain", "--file", path)["positions"]
     assert [each["board"].replace("/", "") for each in found] == boards[::50]
 
 
-@pytest.mark.parametrize("text", ["X........\nXO.......\nXXXX.....\n", "board,n\nX........,1\nX.......,2\n", "\n\nX..\nX........"])
+@pytest.mark.parametrize(
+    "text", ["X........\nXO.......\nXXXX.....\n", "board,n\nX........,1\nX.......,2\n", "\n\nX..\nX........"]
+)
 def test_a_bad_row_is_named(text):
     with pytest.raises((IllegalError, UnreadableError), match="row 3"):
         read_boards(text, "f", GAME)

@@ -29,12 +29,18 @@ def report(tmp_path_factory):
 
 def test_the_first_page_answers_alone(report):
     first = pages(report)[0]
-    assert all(text in first for text in ("game is a draw", "beaten in 12 ways", "Unbeatable", "O2??", "4/315", "1 of"))
+    assert all(
+        text in first
+        for text in ("game is a draw", "beaten in 12 ways", "Unbeatable", "O2??", "4/315", "1 of")
+    )
 
 
 def test_contents_and_claims(report):
     text = " ".join(pages(report))
-    assert all(words in text for words in ("6 blunders", "12 win paths", "138 distinct endings", "765 symmetry classes"))
+    assert all(
+        words in text
+        for words in ("6 blunders", "12 win paths", "138 distinct endings", "765 symmetry classes")
+    )
     assert "There are 8 lines. True" in text
     assert "are optimal. False They lose 0 games as X and 12 as O" in text
     assert "Seed 1 gives five" in text
@@ -51,7 +57,10 @@ def test_the_same_input_gives_the_same_bytes(report, tmp_path):
 
 def test_markup_stays_text(write, tmp_path, monkeypatch):
     markup = '#panic("x") $y$ <b> [red] *z*'
-    write("#a$b[red].py", SEARCH + f"def move(board, mark):\n assert not trap(board), {markup!r}\n return good(board, mark)[0]")
+    write(
+        "#a$b[red].py",
+        SEARCH + f"def move(board, mark):\n assert not trap(board), {markup!r}\n return good(board, mark)[0]",
+    )
     monkeypatch.chdir(tmp_path)
     cli("report", "#a$b[red].py", "-o", "r.pdf")
     text = " ".join(pages("r.pdf"))
@@ -59,7 +68,9 @@ def test_markup_stays_text(write, tmp_path, monkeypatch):
     assert markup in text
 
 
-@pytest.mark.parametrize("flags", [["--size", "4x4", "--k", "3"], ["--size", "2x3", "--misere"], ["--size", "1x1"]], ids=" ".join)
+@pytest.mark.parametrize(
+    "flags", [["--size", "4x4", "--k", "3"], ["--size", "2x3", "--misere"], ["--size", "1x1"]], ids=" ".join
+)
 def test_other_boards_say_what_is_left_out(flags, tmp_path):
     cli("report", "-o", tmp_path / "r.pdf", *flags)
     assert "Left out: the strategy maps" in " ".join(pages(tmp_path / "r.pdf"))
@@ -68,7 +79,9 @@ def test_other_boards_say_what_is_left_out(flags, tmp_path):
 def test_png_pages_and_figures(tmp_path):
     cli("report", "--size", "2x3", "-o", tmp_path / "r.png", "--figures", tmp_path / "figures")
     assert (tmp_path / "r-02.png").read_bytes().startswith(b"\x89PNG")
-    names = {kind: {path.stem for path in (tmp_path / "figures").glob(f"*.{kind}")} for kind in ("png", "svg")}
+    names = {
+        kind: {path.stem for path in (tmp_path / "figures").glob(f"*.{kind}")} for kind in ("png", "svg")
+    }
     assert names["png"] == names["svg"] >= {"class-graph", "openings", "endings"}
 
 
@@ -87,25 +100,35 @@ def test_a_failure_leaves_the_earlier_report(tmp_path, monkeypatch):
 
 
 def test_chart_data(classic):
-    assert {value: len(boards) for value, boards in statistics.endings(classic).items()} == {"x": 91, "o": 44, "draw": 3}
+    assert {value: len(boards) for value, boards in statistics.endings(classic).items()} == {
+        "x": 91,
+        "o": 44,
+        "draw": 3,
+    }
     assert [counts[0] for counts in statistics.plies_to_end(classic).values()] == [626, 316, 16]
     assert sum(map(sum, statistics.plies_to_end(classic).values())) == 5478
     assert statistics.mistakes_by_ply(audit().seats["second"])["blunder"] == {4: 6}
     assert [record.lost for record in studies.rule_records(classic)][::8] == [12, 0]
     assert set(studies.winning_boards_by_seed(classic)) <= set(range(2, 12))
     for side, rival in ("xo", "ox"):
-        assert rival not in {classic.game.result(step.position) for step in statistics.strategy(classic, side)}
+        assert rival not in {
+            classic.game.result(step.position) for step in statistics.strategy(classic, side)
+        }
 
 
 def test_charts_draw_on_given_axes_and_leave_matplotlib_alone(classic):
     before = dict(matplotlib.rcParams.copy())
     for name in charts.__all__:
         ax = Figure().add_subplot()
-        subject = [audit()] if name in ("win_tree", "mistakes_by_ply") else [classic, *[4] * (name == "replies")]
+        subject = (
+            [audit()] if name in ("win_tree", "mistakes_by_ply") else [classic, *[4] * (name == "replies")]
+        )
         assert getattr(charts, name)(*subject, ax=ax) is ax.figure
         assert ax.has_data()
     assert dict(matplotlib.rcParams.copy()) == before
-    assert sum(bar.get_height() for bar in charts.positions_by_ply(classic, reduced=True).axes[0].patches) == 765
+    assert (
+        sum(bar.get_height() for bar in charts.positions_by_ply(classic, reduced=True).axes[0].patches) == 765
+    )
 
 
 READERS = {
@@ -135,4 +158,6 @@ def test_csv_and_parts_of_the_graph(tmp_path):
 @pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
 def test_dot_renders(tmp_path):
     cli("export", "--below", "XOX.O....", "-o", tmp_path / "g.dot")
-    assert b"XOX" in subprocess.run(["dot", "-Tsvg", tmp_path / "g.dot"], capture_output=True, check=True).stdout
+    assert (
+        b"XOX" in subprocess.run(["dot", "-Tsvg", tmp_path / "g.dot"], capture_output=True, check=True).stdout
+    )

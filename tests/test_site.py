@@ -17,7 +17,9 @@ def crawl(folder):
     return pages
 
 
-@pytest.mark.parametrize(("ai", "seat"), [("heuristic", "second"), ("heuristic-random", "second"), ("depth:2", "first")])
+@pytest.mark.parametrize(
+    ("ai", "seat"), [("heuristic", "second"), ("heuristic-random", "second"), ("depth:2", "first")]
+)
 def test_a_crawl_finds_what_the_audit_finds(ai, seat, tmp_path):
     cli("site", ai, "--seat", seat, "-o", tmp_path / "site")
     pages = crawl(tmp_path / "site")
@@ -46,7 +48,10 @@ def test_refusals(tmp_path):
 
 
 def test_hints_faults_and_markup(write, tmp_path):
-    path = write("a&b.py", SEARCH + "def move(board, mark):\n assert not trap(board), '<script>'\n return good(board, mark)[0]")
+    path = write(
+        "a&b.py",
+        SEARCH + "def move(board, mark):\n assert not trap(board), '<script>'\n return good(board, mark)[0]",
+    )
     cli("site", path, "--hints", "-o", tmp_path / "site")
     pages = crawl(tmp_path / "site")
     assert "&lt;script&gt;" in pages["px--------.html"]
@@ -67,7 +72,7 @@ def browser():
 def click(page, cells):
     for cell in cells:
         page.get_by_role("link", name=f"Play row {cell // 3 + 1} column {cell % 3 + 1}").click()
-        page.wait_for_selector("h1:not(:has-text(\"AI's turn\"))")
+        page.wait_for_selector('h1:not(:has-text("AI\'s turn"))')
     return page.inner_text("h1")
 
 

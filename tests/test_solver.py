@@ -31,8 +31,25 @@ def test_published_figures(classic):
     assert document["games"] == {"x": 131184, "o": 77904, "draw": 46080}  # OEIS A061526
     plies = classic.census.plies
     assert [sum(ply.positions.values()) for ply in plies] == [1, 9, 72, 252, 756, 1260, 1520, 1140, 390, 78]
-    assert [sum(ply.classes.values()) for ply in plies] == [1, 3, 12, 38, 108, 174, 204, 153, 57, 15]  # A008907
-    assert [(each.lines, each.losing_replies) for each in openings(classic)][:5] == [(3, 7), (2, 4), (3, 7), (2, 4), (4, 4)]
+    assert [sum(ply.classes.values()) for ply in plies] == [
+        1,
+        3,
+        12,
+        38,
+        108,
+        174,
+        204,
+        153,
+        57,
+        15,
+    ]  # A008907
+    assert [(each.lines, each.losing_replies) for each in openings(classic)][:5] == [
+        (3, 7),
+        (2, 4),
+        (3, 7),
+        (2, 4),
+        (4, 4),
+    ]
 
 
 def test_graphs(classic):
@@ -56,7 +73,9 @@ def test_only_the_centre_holds_misere():
 def test_small_games_agree_with_minimax_and_symmetry_keeps_values(game):
     solution, oracle = solve(game), Oracle(**game.to_dict())
     for position in game.positions():
-        assert {solution.outcome(image) for image in images(game, position)} == {oracle.minimax(game.marks(position))}
+        assert {solution.outcome(image) for image in images(game, position)} == {
+            oracle.minimax(game.marks(position))
+        }
 
 
 def test_numbers_of_symmetries():
@@ -66,7 +85,10 @@ def test_numbers_of_symmetries():
 def assert_engines_agree(game):
     graph, blocks = GraphSolution(game), solve_in_blocks(game)
     assert all(graph.score(position) == blocks.score(position) for position in game.positions()), game
-    counts = [[(ply.positions, ply.terminal) for ply in census.plies] for census in (graph.census, blocks.block_census())]
+    counts = [
+        [(ply.positions, ply.terminal) for ply in census.plies]
+        for census in (graph.census, blocks.block_census())
+    ]
     assert counts[0] == counts[1], game
 
 
@@ -100,7 +122,12 @@ def test_engines_agree_on_every_game_up_to_twelve_cells(game):
 )
 def test_larger_boards_match_the_c_baseline(game, value, plies, positions, won_by_x):
     found = solve(game).to_dict()
-    assert (found["value"], found["plies"], found["positions"], found["by_value"]["x"]) == (value, plies, positions, won_by_x)
+    assert (found["value"], found["plies"], found["positions"], found["by_value"]["x"]) == (
+        value,
+        plies,
+        positions,
+        won_by_x,
+    )
 
 
 @pytest.mark.parametrize(("name", "flags"), [("4x4-k4", []), ("4x4-k3-misere", ["--k", 3, "--misere"])])

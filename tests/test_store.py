@@ -40,7 +40,7 @@ def test_format_1_still_opens(tmp_path):
 
 def test_the_halves_that_stored_files_depend_on():
     halves = [layout_of(game).row_half.mask for game in (Game(4, 5), Game(4, 6), Game(5, 5))]
-    assert halves == [0b11111_00000_00000_11111 , 0b111111_000000_000000_111111, 0b11011_10001_00000_10001_11011]
+    assert halves == [0x07FE0, 0x03FFC0, 0x0AAAAAA]
 
 
 @pytest.mark.parametrize("where", [0, 9, 13, 40, -3])
@@ -124,12 +124,19 @@ def test_a_cluster_outlives_a_killed_worker(tmp_path):
     distributed = pytest.importorskip("distributed")
     import psutil
 
-    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    options = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+    }
     with distributed.LocalCluster(**options) as cluster:
         victim = psutil.Process(cluster.workers[0].pid)
         killer = threading.Thread(target=lambda: (wait_for_blocks(tmp_path, 60), victim.kill()))
         killer.start()
-        found = cli_json("solve", "--size", "4x4", "--store", tmp_path, "--scheduler", cluster.scheduler_address)
+        found = cli_json(
+            "solve", "--size", "4x4", "--store", tmp_path, "--scheduler", cluster.scheduler_address
+        )
         assert not killer.is_alive()
     assert found["by_value"] == {"x": 2304458, "o": 1386364, "draw": 6031189}
 

@@ -39,12 +39,21 @@ TABLES = {
     "from_one.json": lambda: {board.replace(".", "-"): cell + 1 for board, cell in MOVES.items()},
     "pairs.json": lambda: {board.lower(): divmod(cell, 3) for board, cell in MOVES.items()},
     "nested.json": lambda: {"alpha": 0.1, "q": {board.replace(".", " "): q_values(board) for board in MOVES}},
-    "tuple_keys.json": lambda: {str((board, cell)): q for board in MOVES for cell, q in q_values(board).items()},
-    "rows.json": lambda: {board.translate(DIGITS): [q_values(board).get(n, 5.0) for n in range(9)] for board in MOVES},
+    "tuple_keys.json": lambda: {
+        str((board, cell)): q for board in MOVES for cell, q in q_values(board).items()
+    },
+    "rows.json": lambda: {
+        board.translate(DIGITS): [q_values(board).get(n, 5.0) for n in range(9)] for board in MOVES
+    },
     "records.json": lambda: [{"state": board, "action": cell} for board, cell in MOVES.items()],
     "relative.pkl": lambda: {relative(board): q_values(board) for board in MOVES},
     "default.pkl": lambda: defaultdict(
-        float, {(tuple(board), divmod(cell, 3)): np.float64(q) for board in MOVES for cell, q in q_values(board).items()}
+        float,
+        {
+            (tuple(board), divmod(cell, 3)): np.float64(q)
+            for board in MOVES
+            for cell, q in q_values(board).items()
+        },
     ),
     "arrays.pkl": lambda: {board: np.eye(9)[cell] for board, cell in MOVES.items()},
     "q.npy": array,
@@ -52,8 +61,13 @@ TABLES = {
     "policy.npy": lambda: array().argmax(axis=1),
     "moves.csv": lambda: csv_text("board,move", (f"{board},{cell}" for board, cell in MOVES.items())),
     "bare.csv": lambda: "\n".join(f"{board.replace('.', ' ')},{cell}" for board, cell in MOVES.items()),
-    "cells.csv": lambda: csv_text("a,b,c,d,e,f,g,h,i,move", (f"{','.join(b)},{cell}" for b, cell in MOVES.items())),
-    "long.csv": lambda: csv_text("state;action;q", (f"{b};{n};" + str(q).replace(".", ",") for b in MOVES for n, q in q_values(b).items())),
+    "cells.csv": lambda: csv_text(
+        "a,b,c,d,e,f,g,h,i,move", (f"{','.join(b)},{cell}" for b, cell in MOVES.items())
+    ),
+    "long.csv": lambda: csv_text(
+        "state;action;q",
+        (f"{b};{n};" + str(q).replace(".", ",") for b in MOVES for n, q in q_values(b).items()),
+    ),
 }
 
 

@@ -25,13 +25,12 @@ def audit_player(
     decisions = {
         position: decision for tree in trees.values() for position, decision in tree.decisions.items()
     }
-    if len(decisions) > 1 and not any(decision.moves for decision in decisions.values()):
-        cause = next(decision.fault.message for decision in decisions.values() if decision.fault)
-        raise InputError(f"{player.name} failed on every board that it was given: {cause}")
     assumes = tuple(player.assumes())
     # Verdicts wait until the last question is asked, since any answer can cast doubt on all the others.
     mistakes = {seat: _mistakes(tree, solution) for seat, tree in trees.items()}
     patches = {seat: _patch(player, tree, solution, limit) for seat, tree in trees.items()}
+    if not player.has_moved and (fault := next((each.fault for each in decisions.values()), None)):
+        raise InputError(f"{player.name} failed on every board that it was given: {fault.message}")
     return Audit(
         player.name,
         player.game,

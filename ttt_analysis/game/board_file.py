@@ -100,7 +100,7 @@ def _starts_data(fields: list[str], span: range, game: Game) -> bool:
 
 def _is_near_miss(text: str) -> bool:
     marks = sum(symbol_of(char) in ("X", "O") or char in "._/" for char in text)
-    return len(text) > 3 and marks > 0.6 * len(text)
+    return len(text) > 2 and marks > 0.6 * len(text)
 
 
 def _is_filler(fields: list[str], span: range, game: Game) -> bool:

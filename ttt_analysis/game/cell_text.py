@@ -5,6 +5,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 from typing import Any
 
 from ttt_analysis.game.rules import Game
@@ -76,10 +77,11 @@ def _layouts(text: str, game: Game) -> Iterator[list[str]]:
     if len(lines) > 1:
         yield from _grids(lines, game)
     else:
+        bare = re.sub(r"[\[\]()]", "", text)
         for separator in "/|;,":
             yield from _grids(text.strip("[]()").split(separator), game, trimmed=False)
             yield from _grids(text.strip().strip(separator).split(separator), game, trimmed=False)
-        yield from (text.strip("[]()").split(separator) for separator in ",;|\t" if separator in text)
+        yield from (bare.split(separator) for separator in ",;|\t" if separator in text)
     if boxes := re.findall(r"\[([^\[\]]?)\]", text):
         yield boxes
     words = ["".join(groups) for groups in _WORD.findall(text)]
@@ -115,7 +117,14 @@ def _grids(lines: list[str], game: Game, trimmed: bool = True) -> Iterator[list[
     """Readings with one line for each row. Editors may have `trimmed` the spaces at the ends of lines."""
     drawn = [line for line in lines if line.strip()]
     unruled = [line for line in drawn if not is_rule(line)]
-    for rows in (unruled, drawn, lines) if trimmed else (lines,):
+    if trimmed and all(re.fullmatch(rf"\|[^|]{{{game.cols}}}\|", line) for line in unruled):
+        unruled = [line[1:-1] for line in unruled]
+    # In a tall grid, the marks are on one line of each band between the rules.
+    bands = [list(band) for ruled, band in groupby(drawn, is_rule) if not ruled]
+    tall = [max(band, key=lambda line: len(re.sub(r"[\s|]", "", line))) for band in bands]
+    if not all(not re.sub(r"[\s|]", "", line) or line in tall for line in unruled):
+        tall = []
+    for rows in (unruled, drawn, lines, tall) if trimmed else (lines,):
         headed = trimmed and len(rows) == game.rows + 1
         if headed and _is_heading(rows[0], game):
             rows = rows[1:]

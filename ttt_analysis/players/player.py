@@ -65,6 +65,10 @@ class Player(ABC):
             self._known.update(zip(new, self._ask(new)))
         return [self._known[position] for position in positions]
 
+    @property
+    def has_moved(self) -> bool:
+        return any(decision.moves for decision in self._known.values())
+
     def decision(self, position: Position) -> Decision:
         return self.decide([position])[0]
 

@@ -148,7 +148,11 @@ def _roles(
         )
     if (
         parameter.constants
-        and not (by_name and "?" in parameter.passed)
+        and not (
+            by_name
+            and "?" in parameter.passed
+            and not any(isinstance(each, str) for each in parameter.constants)
+        )
         and not (passes_mark and not by_name and isinstance(marks[0], str))
     ):
         # Of several levels of skill it gets the first, since choosing by play would flatter it.

@@ -123,6 +123,8 @@ class Facts:
     numbers: list[int]
     """Those that the same code compares with something, or writes into an item."""
     file_literals: list[str]
+    keys: list[list[Scalar]]
+    """Some keys of the large dicts that it reads, cut into cells where they may be boards."""
     tried: list[Scalar]
     """What the target itself writes into an item, if it goes on to call a search."""
     variables: list[Variable]

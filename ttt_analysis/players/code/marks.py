@@ -44,6 +44,7 @@ def markings(facts: Facts, options: PlayerOptions) -> Iterator[Marking]:
         own = _own_mark(facts, pair)
         # A function that tries one mark in each cell and searches on is playing that mark.
         tried = [mark for mark in pair if mark in facts.tried]
+        leads = {key.count(pair[0]) - key.count(pair[1]) for key in facts.keys}
         turned = (pair[1], pair[0])
         for marks, fixed in ((pair, False), (pair, True), (turned, True), (turned, False)):
             if options.plays_as is not None and (fixed, marks[0] if fixed else None) != (
@@ -53,7 +54,7 @@ def markings(facts: Facts, options: PlayerOptions) -> Iterator[Marking]:
                 continue
             if options.marks and marks == turned and not fixed:
                 continue
-            if options.plays_as is None and facts.is_course_shape:
+            if options.plays_as is None and (facts.is_course_shape or (own is None and leads == {0, 1})):
                 yield Marking(marks, fixed, support, fixed or marks == turned, True)
             elif options.plays_as is None and own is not None:
                 yield Marking(marks, fixed, support, not fixed or marks[0] != own, True)
@@ -80,6 +81,8 @@ def _pairs(facts: Facts, options: PlayerOptions) -> dict[Pair, int]:
         for nought in noughts
         if not f"{cross}{nought}".isascii()
     ]
+    in_keys = {cell for key in facts.keys for cell in key}
+    found += [(pair, STRINGS) for pair in _LETTERS + _NUMBERS if set(pair) <= in_keys and len(in_keys) == 3]
     found += [(pair, ONE_STRING) for pair in _LETTERS[:2] if set(pair) & set(facts.literals)]
     found += [(pair, NUMBERS) for pair in _NUMBERS if set(pair) <= set(facts.numbers)]
     found += [(pair, ELSEWHERE) for pair in _LETTERS if set(pair) <= set(facts.file_literals)]

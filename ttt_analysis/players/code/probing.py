@@ -69,7 +69,11 @@ class Prober:
         if best.misses_a_win_or_block:
             survivors += self._other_marks(groups, group)
         rivals = [fit for fit in survivors if fit.play != best.play]
-        if rivals and best.misses_a_win_or_block:
+        # Numbered empty cells can hide a real bug, such as taking three blanks for a line.
+        blanks_matter = isinstance(best.convention.empty, str) and any(
+            isinstance(rival.convention.empty, Constant) for rival in rivals
+        )
+        if rivals and (best.misses_a_win_or_block or blanks_matter):
             raise self._ambiguity([best, *rivals])
         marking = next(
             each
@@ -138,7 +142,14 @@ class Prober:
             if twin in conventions and time.monotonic() < self._deadline:
                 other = self._fit(twin)
                 if other and (other.play, other.risks) != (fit.play, fit.risks):
-                    found += filter(None, map(self._fit, conventions))
+                    # An unusual shape needs sound play to speak for it, since most will garble a board
+                    # somehow.
+                    fits = filter(None, map(self._fit, conventions))
+                    found += (
+                        each
+                        for each in fits
+                        if form.empty != fit.convention.empty or not each.misses_a_win_or_block
+                    )
         return found
 
     def _fit(self, convention: Convention) -> Fit | None:
@@ -179,6 +190,10 @@ class Prober:
         survivors = [fit for fit in distinct.values() if fit.risks == safest]
         for fit in survivors if len(survivors) > 1 else ():
             self._fitter.extend(fit, self._middle, min(self._options.timeout, _PATIENT_SECONDS))
+        usual = survivors[0].convention.shape
+        survivors = [
+            fit for fit in survivors if fit.convention.shape == usual or not fit.misses_a_win_or_block
+        ]
         return sorted(survivors, key=lambda fit: (-fit.sound_moves, fit.convention.fixed))
 
     def _other_marks(self, groups: list[list[marks.Marking]], chosen: list[marks.Marking]) -> list[Fit]:

@@ -65,6 +65,8 @@ def _promise(function: Function) -> int:
     words, owner = words_in(function.short_name), words_in(function.name.rpartition(".")[0])
     if words & _NEVER or owner & {"human", "user"} or {"input", "prompt"} & set(function.calls):
         return 0
+    if "move" in words and words <= {"move", "get", "next", "find"}:
+        return 2
     searches = any(name in function.short_name.lower().replace("_", "") for name in _SEARCHES)
     if (
         searches

@@ -31,28 +31,34 @@ class Entry(NamedTuple):
 class Table(NamedTuple):
     kind: Kind
     entries: list[Entry]
-    note: str = ""
+    dense: bool
+    """Whether it has a row for every board, with zeros in those that were never met."""
+    numbered: bool
+    """Whether boards are given as numbers in base 3."""
 
 
 class TableReader:
     def __init__(self, game: Game, name: str) -> None:
         self._game, self._name = game, name
+        self._numbered = False
         self._symbols: dict[object, tuple[str, ...]] = {}
 
     def read(self, data: Any) -> Table:
-        note = ""
+        dense = True
         if not isinstance(data, dict) and hasattr(data, "__len__") and len(data) == 3**self._game.cells:
-            note = "row n is the board whose cells are the base-3 digits of n"
             data = self._indexed(data)
         elif hasattr(data, "shape") and data.shape[: self._game.cells] == (3,) * self._game.cells:
             data = self._indexed(data.reshape(-1, *data.shape[self._game.cells :]))
+        else:
+            dense = False
         entries = list(
             self._records(data) if isinstance(data, list) else self._mapping(self._unwrapped(data))
         )
+        form = dense, dense or self._numbered
         if not entries:
             raise UnreadableError(f"{self._name} holds no positions.")
         if all(entry.move is not None for entry in entries):
-            return Table("moves" if entries[0].value is None else "Q-values", entries, note)
+            return Table("moves" if entries[0].value is None else "Q-values", entries, *form)
         values = {entry.value for entry in entries if entry.value is not None}
         if self._are_moves(entries, values):
             moves = [
@@ -60,8 +66,8 @@ class TableReader:
                 for each in entries
                 if each.value is not None and each.value >= 0
             ]
-            return Table("moves", moves, note)
-        return Table("state values", [entry for entry in entries if entry.value is not None], note)
+            return Table("moves", moves, *form)
+        return Table("state values", [entry for entry in entries if entry.value is not None], *form)
 
     def _are_moves(self, entries: list[Entry], values: set[float]) -> bool:
         """Bare whole numbers may be cells or values. Values of won, drawn and lost come in only a few
@@ -195,6 +201,7 @@ class TableReader:
         if isinstance(parsed, int) or (
             isinstance(parsed, str) and parsed.isdecimal() and len(parsed) < self._game.cells
         ):
+            self._numbered = True
             digits = [int(parsed) // 3**power % 3 for power in reversed(range(self._game.cells))]
             return tuple(map(str, digits)), None
         return self._board(parsed, f"the key {excerpt(key)}"), None

@@ -87,6 +87,27 @@ def read_keys(table: Table, name: str, options: PlayerOptions) -> Keys:
     return Keys((first, second), empty, True, True)
 
 
+def with_digits_in_order(table: Table, keys: Keys) -> tuple[Table, str]:
+    """A board's number may have cell 0 as its highest digit or its lowest. Only one puts moves on free
+    cells.
+    """
+    if not table.numbered:
+        return table, ""
+
+    def landings(step: int) -> int:
+        return sum(
+            entry.symbols[::step][entry.move] == keys.empty
+            for entry in table.entries
+            if isinstance(entry.move, int) and 0 <= entry.move < len(entry.symbols)
+            if entry.value is None or 0 < abs(entry.value) < float("inf")
+        )
+
+    if landings(-1) <= landings(1):
+        return table, "boards are numbers in base 3, cell 0 the highest digit; "
+    entries = [entry._replace(symbols=entry.symbols[::-1]) for entry in table.entries]
+    return table._replace(entries=entries), "boards are numbers in base 3, cell 0 the lowest digit; "
+
+
 def read_moves(
     table: Table, keys: Keys, game: Game, name: str, options: PlayerOptions
 ) -> tuple[str, Callable[[Move], int]]:
@@ -117,7 +138,7 @@ def read_moves(
     kind = max(kinds, key=landings)
     if (
         table.kind == "moves"
-        and not table.note
+        and not table.dense
         and not options.answer
         and 2 * landings(kind)[0] < min(len(entries), 20_000)
     ):
@@ -129,4 +150,4 @@ def read_moves(
 
 def _is_informative(entry: Entry, table: Table) -> bool:
     """An array has a row for every board, and zeros in those that were never met."""
-    return not table.note or bool(entry.value) or (entry.value is None and bool(entry.move))
+    return not table.dense or bool(entry.value) or (entry.value is None and bool(entry.move))

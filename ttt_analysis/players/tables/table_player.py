@@ -10,7 +10,7 @@ from ttt_analysis.players.options import PlayerOptions
 from ttt_analysis.players.player import Decision, Fault, Player, evenly
 from ttt_analysis.players.tables.entries import TableReader
 from ttt_analysis.players.tables.files import load_table
-from ttt_analysis.players.tables.keys import read_keys, read_moves
+from ttt_analysis.players.tables.keys import read_keys, read_moves, with_digits_in_order
 from ttt_analysis.solver.solution import Solution
 from ttt_analysis.support.errors import AmbiguousError
 from ttt_analysis.support.words import counted
@@ -25,8 +25,10 @@ class TablePlayer(Player):
         game = solution.game
         super().__init__(name, game)
         self._solution, self._options = solution, options
-        table = self._table = TableReader(game, name).read(load_table(path, game))
+        table = TableReader(game, name).read(load_table(path, game))
         self._keys = read_keys(table, name, options)
+        table, digits = with_digits_in_order(table, self._keys)
+        self._table = table
         self._rows: dict[Symbols, dict[int, float]] = defaultdict(dict)
         self._values: dict[Symbols, float] = {}
         self._lacking = self._tied = self._partial = 0
@@ -45,10 +47,7 @@ class TablePlayer(Player):
                 ):
                     self._rows[entry.symbols][cell_of(entry.move)] = entry.value or 0.0
         boards = counted(len(self._values or self._rows), "board")
-        self.reading = (
-            f"{table.kind} for {boards}; "
-            f"{table.note + '; ' if table.note else ''}{self._keys.describe()}{numbering}"
-        )
+        self.reading = f"{table.kind} for {boards}; {digits}{self._keys.describe()}{numbering}"
         self._seats = self._count_seats()
 
     def skip_reason(self, side: Side) -> str | None:
@@ -138,13 +137,13 @@ class TablePlayer(Player):
             leads = [
                 self._lead(symbols)
                 for symbols, value in self._values.items()
-                if value or not self._table.note
+                if value or not self._table.dense
             ]
             return {"x": leads.count(1), "o": leads.count(0)}
         learnt = (
             symbols
             for symbols, row in self._rows.items()
-            if not self._table.note or any(row.values()) or (self._table.kind == "moves" and any(row))
+            if not self._table.dense or any(row.values()) or (self._table.kind == "moves" and any(row))
         )
         leads = list(map(self._lead, learnt))
         return {"x": leads.count(0), "o": leads.count(-1 if self._keys.fixed else 1)}

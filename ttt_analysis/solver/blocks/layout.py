@@ -2,11 +2,11 @@
 
 The cells are split in two halves, each of which every symmetry maps onto itself. On 5x5:
 
-    R R c R R       A block holds the boards of one ply whose row half (R) has the same counts of X and O.
-    R c c c R       It has a column for each arrangement of the column half (c), and a row for each
-    c c c c c       arrangement of the row half that is the least of its images. Keeping only those
-    R c c c R       rows is what saves up to eight times the work.
-    R R c R R
+    c R c R c       A block holds the boards of one ply whose row half (R) has the same counts of X and O.
+    R c R c R       It has a column for each arrangement of the column half (c), and a row for each
+    c R c R c       arrangement of the row half that is the least of its images. Keeping only those
+    R c R c R       rows is what saves up to eight times the work.
+    c R c R c
 
 An arrangement is the number `o << 25 | x`, made of the board's own masks. Rows and columns are in its order.
 """

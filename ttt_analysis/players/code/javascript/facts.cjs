@@ -161,6 +161,7 @@ function gatherFacts(source, target, influence, drewWhileLoading) {
     ]),
     numbers: unique(matches(influence.text, /(?:[=!]==?|\]\s*=)\s*([-+]?\d+)\b/g).map(Number)),
     file_literals: strings(file),
+    keys: [],
     tried: /mini?max/i.test(String(action)) && !/mini?max/i.test(target)
       ? matches(uncommented(String(action)), /\]\s*=\s*(["']\w["'])/g).map((text) => literal(text)[0])
       : [],

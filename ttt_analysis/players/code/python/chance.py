@@ -1,7 +1,7 @@
 """The source behind every stand-in for randomness: it follows a script, or samples."""
 
 import _random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from ttt_analysis.players.code.python.interrupts import Overtime
@@ -28,6 +28,7 @@ class Chance:
         self.trusts_seeds = True
         """False where a seed may come from the clock."""
         self.impatient = False
+        self.before_first_draw: Callable[[], None] = lambda: None
         self.generator = _random.Random()
         self.begin(None)
 
@@ -98,6 +99,8 @@ class Chance:
         return chance / even
 
     def _scripted(self, count: int, weights: Weights | None) -> int | None:
+        if not self.draws:
+            self.before_first_draw()
         self.draws += 1
         if self._script is None or self.escaped:
             return None

@@ -20,6 +20,11 @@ Attempt = Callable[[Callable[[], object]], object]
 _MAKES_A_BOARD = re.compile(r"(initial|init|new|create|empty|make|blank|start)\w*?_?(board|state|grid)", re.I)
 _SCALARS = (str, int, float, type(None))
 _UNKNOWN = "?"
+_KEYS_SAMPLED = 50
+_ORDINARY = {
+    *dir(list), *dir(dict), *dir(str), "shape", "flatten", "reshape", "T", "ravel", "tolist", "sum", "size",
+    "flat", "diagonal", "any", "all", "astype", "tobytes", "trace", "ndim", "nonzero",
+}  # fmt: skip
 
 
 def list_functions(namespace: Json) -> list[Json]:
@@ -77,6 +82,7 @@ def gather_facts(subject: Subject, influence: Influence, attempt: Attempt) -> Js
         "file_literals": _short(
             [n.value for n in ast.walk(tree) if isinstance(n, ast.Constant)] if tree else [], (str,)
         ),
+        "keys": _keys(read),
         "tried": _tried(influence, function, settled),
         "variables": [
             {
@@ -206,14 +212,10 @@ def _argument(node: ast.expr, constants: Json) -> object:
 def _values(subject: Subject, influence: Influence, attempt: Attempt) -> Iterator[tuple[str, object]]:
     """Globals, attributes of the AI's own object, and those of classes that could hold a board."""
     namespace = subject.namespace
+    holders = holder_classes(subject, influence)
     for name, value in list(namespace.items()):
-        if (
-            isinstance(value, type)
-            and value is not subject.owner
-            and any(value is each for each in _classes(namespace))
-        ):
-            if any(_has_attribute(value, attribute) for attribute in influence.names):
-                yield from _members(f"class.{name}", attempt(value))
+        if any(value is holder for holder in holders):
+            yield from _members(f"class.{name}", attempt(value))
         elif not name.startswith("__") and not callable(value) and not isinstance(value, ModuleType):
             yield name, value
             if name in influence.names:
@@ -230,17 +232,35 @@ def _values(subject: Subject, influence: Influence, attempt: Attempt) -> Iterato
         yield from _members("self", subject.bound)
 
 
-def _classes(namespace: Json) -> Iterator[type]:
-    for value in list(namespace.values()):
-        if isinstance(value, type) and (start := unwrapped(vars(value).get("__init__"))):
-            needs = [each for each in _parameters(start)[1:] if not each["optional"]]
-            if syntax.is_users(start.__code__.co_filename) and not needs:
-                yield value
+def holder_classes(subject: Subject, influence: Influence) -> list[type]:
+    """The user's classes that can be built with no arguments, and have an attribute that the AI uses."""
+    used, found = _attribute_names(influence) - _ORDINARY, []
+    for value in list(subject.namespace.values()):
+        if (
+            isinstance(value, type)
+            and value is not subject.owner
+            and (start := unwrapped(vars(value).get("__init__")))
+        ):
+            buildable = all(each["optional"] for each in _parameters(start)[1:])
+            if (
+                buildable
+                and syntax.is_users(start.__code__.co_filename)
+                and used & {*vars(value), *start.__code__.co_names}
+            ):
+                found.append(value)
+    return found if len(_parameters(subject.function)) > (subject.owner is not None) else []
 
 
-def _has_attribute(kind: type, name: str) -> bool:
-    start = unwrapped(vars(kind)["__init__"])
-    return name in vars(kind) or (start is not None and name in start.__code__.co_names)
+def _attribute_names(influence: Influence) -> set[str]:
+    """Those that are looked up on anything but `self`."""
+    nodes = (
+        node for definition in influence.functions.values() for node in ast.walk(definition or ast.Pass())
+    )
+    return {
+        node.attr
+        for node in nodes
+        if isinstance(node, ast.Attribute) and syntax.name_of(node.value) != "self"
+    }
 
 
 def _members(prefix: str, owner: object, depth: int = 2) -> Iterator[tuple[str, object]]:
@@ -286,25 +306,27 @@ def _reassigned(tree: ast.Module) -> Iterator[str]:
 
 def _attributes_used(influence: Influence, function: FunctionType | None, parameters: list[Json]) -> Json:
     """For each parameter, the attributes that no list, dict, string or array has."""
-    ordinary = {
-        *dir(list),
-        *dir(dict),
-        *dir(str),
-        "shape",
-        "flatten",
-        "reshape",
-        "T",
-        "ravel",
-        "tolist",
-        "sum",
-    }
-    ordinary |= {"size", "flat", "diagonal", "any", "all", "astype", "tobytes", "trace", "ndim", "nonzero"}
     definition = influence.functions.get(function) if function else None
     used: Json = {each["name"]: [] for each in parameters}
     for node in ast.walk(definition) if definition else ():
-        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.attr not in ordinary:
+        if (
+            isinstance(node, ast.Attribute)
+            and isinstance(node.value, ast.Name)
+            and node.attr not in _ORDINARY
+        ):
             used.get(node.value.id, []).append(node.attr)
     return used
+
+
+def _keys(values: list[object]) -> list[list[object]]:
+    def cells(key: Any) -> list[object]:
+        if isinstance(key, tuple):
+            parts = key[:1] if len(key) == 2 else key  # A board, then a move or a mark.
+            return [cell for part in parts for cell in cells(part)]
+        return list(key) if isinstance(key, str) else [plain(key, 0)]
+
+    tables = [list(value) for value in values if isinstance(value, dict) and len(value) > _KEYS_SAMPLED]
+    return [cells(key)[:_KEYS_SAMPLED] for keys in tables for key in keys[:: len(keys) // _KEYS_SAMPLED]]
 
 
 def _leaves(values: Any, depth: int = 3) -> Iterator[object]:

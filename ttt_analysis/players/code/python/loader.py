@@ -138,7 +138,9 @@ class ScriptLoader:
 
     def _state(self) -> dict[tuple[str, str], object]:
         return {
-            (module.__name__, name): digest(value, None)
+            (module.__name__, name): value.cache_info()
+            if hasattr(type(value), "cache_info")
+            else digest(value, None)
             for module in self._modules
             for name, value in vars(module).items()
             if not name.startswith("__") and not isinstance(value, ModuleType | Stub)

@@ -2,6 +2,8 @@
 
 import copy
 import random
+import sys
+import traceback
 from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
@@ -10,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ttt_analysis.players.code.python.influence import Influence
+    from ttt_analysis.players.code.python.subject import Subject
 
 _SMALL = 64
 _SCALARS = (str, int, float, bool, bytes, type(None))
@@ -27,9 +30,8 @@ def digest(value: Any, names: Collection[str] | None, depth: int = 3) -> object:
         items = value.items() if isinstance(value, dict) else value
         return [item if type(item) in (str, int) else digest(item, names, depth - 1) for item in items]
     kind = type(value)
-    if hasattr(kind, "cache_info"):
-        return value.cache_info().currsize
-    if isinstance(value, random.Random) or hasattr(kind, "follows_chance"):
+    # A cached function that draws gives itself away, by not drawing when it is replayed.
+    if isinstance(value, random.Random) or hasattr(kind, "cache_info") or hasattr(kind, "follows_chance"):
         return None
     if hasattr(kind, "tobytes"):
         return value.tobytes() if getattr(value, "size", 0) <= 100_000 else None
@@ -59,6 +61,10 @@ class Memory:
 
     def __init__(self, influence: "Influence", owner: object) -> None:
         self._influence, self._owner = influence, owner
+        self.drawing: set[object] = set()
+        """The code of functions that draw, and the ids of dicts that store draws. These are no mere
+        caches.
+        """
         self._undo = [undo for _, value, put in self._slots(owner) for undo in _keepsakes(value, put)]
         self._watched = [
             (namespace if isinstance(namespace, dict) else vars(namespace), name)
@@ -74,32 +80,35 @@ class Memory:
             (name for name, value, _ in self._slots(self._owner) if isinstance(value, Iterator)), None
         )
 
+    def values(self, instance: object) -> list[tuple[str, object]]:
+        values = [(name, members.get(name)) for members, name in self._watched]
+        values += [(name, read()) for name, read in self._hidden]
+        return values + [
+            (name, value) for name, value in _attributes(instance) if name in self._influence.names
+        ]
+
     def snapshot(
         self, instance: object, board: object, given: Collection[str]
     ) -> dict[tuple[int, str], object]:
         """All but the `board` and the other names that are `given` before each call."""
-        values = [(name, members.get(name)) for members, name in self._watched]
-        values += [(name, read()) for name, read in self._hidden]
-        names = self._influence.names
-        values += [(name, value) for name, value in _attributes(instance) if name in names]
-        names = names - set(given) if given else names
-        state = {
+        names = self._influence.names - set(given) if given else self._influence.names
+        return {
             (index, name): digest(value, names)
-            for index, (name, value) in enumerate(values)
+            for index, (name, value) in enumerate(self.values(instance))
             if value is not board and name not in given
         }
-        state.update(
-            ((-index, "its cache"), digest(cache, names))
-            for index, cache in enumerate(self._influence.caches)
-        )
-        return state
 
-    def reset(self) -> None:
-        """Back to how it was loaded."""
+    def reset(self, caches: bool = True) -> None:
+        """Back to how it was loaded. Keeping the `caches` of worked-out boards saves working them out
+        again.
+        """
         for undo in self._undo:
-            undo()
+            kept = undo.args[0] if undo.func in (_trim, _refill) else None
+            if caches or id(kept) in self.drawing or not (isinstance(kept, dict) and len(kept) > _SMALL):
+                undo()
         for cache in self._influence.caches:
-            cache.cache_clear()
+            if caches or getattr(cache.__wrapped__, "__code__", None) in self.drawing:
+                cache.cache_clear()
 
     def _slots(self, owner: object) -> Iterator[tuple[str, object, Callable[[Any], None] | None]]:
         for namespace in (*self._influence.namespaces, owner):
@@ -129,6 +138,34 @@ class Memory:
                     )
 
 
+class Memos:
+    """Tells a dict of worked-out boards, which chance may fill in any order, from one that stores chance."""
+
+    def __init__(self, memory: Memory, subject: "Subject") -> None:
+        self._memory, self._subject = memory, subject
+        self._sizes: list[tuple[str, dict[object, object], int]] = []
+        self._seen: dict[tuple[str, object], object] = {}
+
+    def mark(self) -> None:
+        """Call just before a run's first draw."""
+        self._memory.drawing.update(frame.f_code for frame, _ in traceback.walk_stack(sys._getframe()))
+        values = self._memory.values(self._subject.instance)
+        self._sizes = [(name, value, len(value)) for name, value in values if isinstance(value, dict)]
+
+    def take_back(self) -> str | None:
+        """Remove what was added since. Returns the name of a dict whose entries depend on the draws."""
+        for name, memo, size in self._sizes:
+            while len(memo) > size:
+                key, value = memo.popitem()
+                is_board = len(repr(key)) > len("(0, 0)") or (isinstance(key, int) and key > _SMALL)
+                if not is_board or self._seen.setdefault((name, key), digest(value, None)) != digest(
+                    value, None
+                ):
+                    self._memory.drawing.add(id(memo))
+                    return name
+        return None
+
+
 def _put_back(owner: object, name: str, value: object) -> None:
     if isinstance(owner, dict):
         owner[name] = value
@@ -152,7 +189,7 @@ def _may_change(namespace: Any, name: str, influence: "Influence") -> bool:
     )
 
 
-def _keepsakes(value: Any, put: Callable[[Any], None] | None, depth: int = 2) -> Iterator[Callable[[], None]]:
+def _keepsakes(value: Any, put: Callable[[Any], None] | None, depth: int = 2) -> Iterator["partial[None]"]:
     """Steps that restore a name, and what it holds."""
     if put:
         yield partial(put, value)

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ttt_analysis.players.code.python.chance import TOO_MANY, Chance, Stuck, next_script
 from ttt_analysis.players.code.python.interrupts import Flooded, Overtime, Prompted, Watchdog
-from ttt_analysis.players.code.python.memory import Memory
+from ttt_analysis.players.code.python.memory import Memory, Memos
 from ttt_analysis.players.code.python.stand_ins import StandIns
 from ttt_analysis.players.code.python.subject import Json, Subject, place_of
 from ttt_analysis.players.code.python.surroundings import Sink, Stub
@@ -44,49 +44,58 @@ class Replayer:
         outcomes = [{**outcome, "chance": str(weight / total)} for outcome, weight in self._outcomes.values()]
         return {"outcomes": outcomes, "sampled": sampled, "doubt": self._doubt or None}
 
-    def reset(self) -> None:
-        self._memory.reset()
+    def reset(self, caches: bool = True) -> None:
+        self._memory.reset(caches)
         self._subject.forget()
 
     def _follow(self) -> str | None:
-        chance, watching = self._chance, not self._request["trial"]
-        began, hidden = time.monotonic(), self._stand_ins.hidden_state()
-        before = self._state() if watching else {}
+        """Run every script of draws. Returns why that could not be done, if it could not."""
+        chance, began, hidden = self._chance, time.monotonic(), self._stand_ins.hidden_state()
+        self._memos = Memos(self._memory, self._subject)
+        chance.before_first_draw = self._memos.mark
+        before = self._state()
         outcome = self._run([])
-        first_state, first_trail = self._state() if watching else {}, chance.trail
-        seconds = time.monotonic() - began
-        allowance = max(_FOLLOWING_SECONDS, _REPLAYS_OF_A_SLOW_MOVE * seconds)
-        if not chance.escaped and not chance.seeded and hidden != self._stand_ins.hidden_state():
-            chance.escape("it draws from a generator that cannot be followed")
-        if chance.width * seconds > allowance and chance.width > _REPLAYS_OF_A_SLOW_MOVE:
-            chance.escape(TOO_MANY)
         self._add(outcome, chance.probability)
-        if not chance.draws and before != first_state and "fault" not in outcome:
-            # A cache settles after one call. A counter or a history does not.
-            self._run([], reuse=True)
-            self._compare(first_state, "it keeps state between calls, in {}")
-        runs, trail = 1, first_trail
-        while not chance.escaped and not self._doubt and (script := next_script(trail)):
-            if (
-                runs >= self._request["follow"]
-                or time.monotonic() - began > 3 * allowance
-                or _is_timeout(outcome)
-            ):
-                return self._sample(TOO_MANY)
-            outcome = self._run(script)
-            same_draws = [draw[1:] for draw in chance.trail[: len(script)]] == [
-                draw[1:] for draw in trail[: len(script)]
-            ]
-            if not same_draws and not chance.escaped:
-                self._doubt = "it remembers its earlier random choices"
-            elif watching and "fault" not in outcome:
-                self._compare(first_state, "its random choices carry over to later calls, in {}")
-            self._add(outcome, chance.probability)
-            runs, trail = runs + 1, chance.trail
-        if runs > 1 and not chance.escaped and not chance.seeded and hidden != self._stand_ins.hidden_state():
-            chance.escape("it draws from a generator that cannot be followed")
-        why = chance.escaped or (self._doubt if first_trail else None)
+        if chance.draws:
+            allowance = max(_FOLLOWING_SECONDS, _REPLAYS_OF_A_SLOW_MOVE * (time.monotonic() - began))
+            why = chance.escaped or self._replay_the_rest(outcome, allowance)
+        else:
+            why = None
+            if "fault" not in outcome and (after := self._state()) != before:
+                # A cache settles after one call. A counter or a history does not.
+                self._run([], reuse=True)
+                self._compare(after, "it keeps state between calls, in {}")
+        if not why and not chance.seeded and hidden != self._stand_ins.hidden_state():
+            why = "it draws from a generator that cannot be followed"
         return self._sample(why) if why else None
+
+    def _replay_the_rest(self, outcome: Json, allowance: float) -> str | None:
+        chance, first_state, runs = self._chance, None, 1
+        began = time.monotonic()
+        while True:
+            trail, script = chance.trail, next_script(chance.trail)
+            if name := self._memos.take_back():
+                self._doubt = f"it remembers its random choices, in {name}"
+            elif "fault" not in outcome:
+                first_state = first_state or self._state()
+                self._compare(first_state, "its random choices carry over to later calls, in {}")
+            if self._doubt or script is None:
+                return self._doubt or None
+            # The first few runs may be filling caches, so they say little about the rest.
+            spent = time.monotonic() - began
+            hopeless = (
+                runs > _REPLAYS_OF_A_SLOW_MOVE and spent > 2 and spent / runs * chance.width > 2 * allowance
+            )
+            if runs >= self._request["follow"] or hopeless or spent > 3 * allowance or _is_timeout(outcome):
+                return TOO_MANY
+            outcome, runs = self._run(script), runs + 1
+            self._add(outcome, chance.probability)
+            if chance.escaped:
+                return chance.escaped
+            if [draw[1:] for draw in chance.trail[: len(script)]] != [
+                draw[1:] for draw in trail[: len(script)]
+            ]:
+                self._doubt = "it remembers its earlier random choices"
 
     def _sample(self, why: str | None = None) -> str | None:
         deadline, quiet, runs = time.monotonic() + _SAMPLING_SECONDS, 0, 0
@@ -107,7 +116,7 @@ class Replayer:
         return why
 
     def _replay_history(self) -> None:
-        self.reset()
+        self.reset(caches=False)
         for earlier in self._request["history"] or ():
             self._run(None, call=earlier)
 
@@ -140,6 +149,8 @@ class Replayer:
         self._outcomes[key] = outcome, weight + self._outcomes[key][1] if key in self._outcomes else weight
 
     def _state(self) -> dict[tuple[int, str], object]:
+        if self._request["trial"]:
+            return {}
         call = self._request["call"]
         given = [name.rpartition(".")[2] for name in (*(name for name, _ in call["set"]), *call["outputs"])]
         return self._memory.snapshot(self._subject.instance, self._subject.board, given)

@@ -114,7 +114,10 @@ class Session:
 
     def _take(self, subject: Subject) -> None:
         self._subject = subject
-        self._influence = Influence(subject.function, *[subject.owner] * bool(subject.owner))
+        roots: list[object] = [subject.function, *[subject.owner] * bool(subject.owner)]
+        self._influence = Influence(*roots)
+        if holders := facts.holder_classes(subject, self._influence):
+            self._influence = Influence(*roots, *holders)
         self._memory = Memory(self._influence, subject.bound)
         self._chance.trusts_seeds = not self._influence.calls & {*syntax.CLOCKS, "id", "hash"}
         self._replayer = Replayer(

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 import time
+import traceback
 from collections.abc import Iterator
 from importlib.machinery import ModuleSpec
 from types import ModuleType
@@ -13,6 +14,7 @@ from typing import Any, NoReturn
 
 from ttt_analysis.players.code.python.interrupts import Flooded, Prompted
 from ttt_analysis.players.code.python.patches import Patches
+from ttt_analysis.players.code.python.syntax import is_users
 
 _WINDOWS = {
     "tkinter", "Tkinter", "customtkinter", "ttkbootstrap", "turtle", "pygame", "pygame_gui", "pgzrun",
@@ -28,7 +30,6 @@ _DECORATION = {
     "prettytable",
     "IPython",
     "PIL",
-    "msvcrt",
 }
 _WAITS = {"mainloop", "done", "exitonclick", "exec", "exec_", "run", "flip", "tick", "wait", "poll", "getch"}
 _MOST_OUTPUT = 300_000_000
@@ -141,13 +142,25 @@ class StubFinder:
         self._packages = _WINDOWS if windows else _DECORATION
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        return ModuleSpec(name, self, is_package=True) if name.partition(".")[0] in self._packages else None  # type: ignore[arg-type]
+        if name.partition(".")[0] not in self._packages or (
+            self._packages is _DECORATION and not _user_is_importing()
+        ):
+            return None
+        return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module).update(__getattr__=Stub().__getattr__, __all__=[])
+
+
+def _user_is_importing() -> bool:
+    """A library that tries an optional import must learn that it is missing."""
+    files = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe()))
+    return is_users(
+        next((file for file in files if not file.startswith(("<frozen", os.path.dirname(__file__)))), None)
+    )
 
 
 def is_window_library(name: str) -> bool:

@@ -1,0 +1,64 @@
+"""The examples in the README and the docs are run as they stand."""
+
+import doctest
+import re
+import shlex
+import shutil
+
+import pytest
+from conftest import ROOT, cli
+
+import ttt_analysis
+from ttt_analysis import audit, charts
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NOT_HERE = ("5x5", "--scheduler", "cmd:", "store remove", "verify")
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.S)
+
+
+@pytest.fixture(autouse=True)
+def beside_the_examples(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    shutil.copytree(ROOT / "tests" / "ais", tmp_path / "submissions", ignore=shutil.ignore_patterns("[!sp]*"))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_and_links(page):
+    for block in blocks(page, "console"):
+        command, *expected = block.splitlines()
+        shown = [
+            line.rstrip() for line in cli(*shlex.split(command)[2:]).stdout.replace("\\", "/").splitlines()
+        ]
+        assert [line for line in expected if line != "..." and line not in shown] == []
+    for line in (line for block in blocks(page, "sh") for line in block.splitlines()):
+        if line.startswith("ttt-analyze") and not any(word in line for word in NOT_HERE):
+            cli(*shlex.split(line, comments=True)[1:])
+    session = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, None, 0)
+    assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session).failed
+    for target in re.findall(r'(?:\]\(|src=")([^)#"]+)', page.read_text("utf-8")):
+        assert (page.parent / target).exists()
+
+
+def test_every_public_name_is_documented():
+    page = (ROOT / "docs" / "python.md").read_text("utf-8")
+    assert [name for name in (*ttt_analysis.__all__, *charts.__all__) if f"`{name}" not in page] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "library", "verdict"),
+    [
+        ("aima", "aima3.games", "unbeatable"),
+        ("easyai", "easyAI", "unbeatable"),
+        ("openspiel", "pyspiel", "unbeatable"),
+        ("pettingzoo", "pettingzoo", "beatable"),
+    ],
+)
+def test_adapters(name, library, verdict):
+    path = ROOT / "examples" / "adapters" / f"{name}_adapter.py"
+    assert path.read_text() in blocks(ROOT / "docs" / "adapters.md", "python")
+    pytest.importorskip(library)
+    assert audit(f"{path}:move", seat="second").verdicts == {"second": verdict}
