@@ -65,6 +65,13 @@ WAYS = {
         "class Computer:\n def __init__(self, letter):\n  self.letter = letter\n"
         ' def get_move(self, game):\n  return rules(game.cells(), self.letter, "XO"[self.letter == "X"])'
     ),
+    "a window class": (
+        "import tkinter\nclass App:\n def __init__(self, root):\n  root.title('t')\n"
+        "  self.board, self.ai, self.human = [' '] * 9, 'O', 'X'\n"
+        " def reset_game(self):\n  self.board = [' '] * 9\n"
+        " def ai_move(self):\n  self.board[rules(self.board, self.ai, self.human)] = self.ai\n"
+        "  if ' ' not in self.board: self.reset_game()"
+    ),
     "any object with a board": 'def move(game):\n return rules(game.board, "O", "X")',
     "Cyrillic marks": 'def move(board, letter):\n return rules(board, letter, "О" if letter == "Х" else "Х")',
     "a counter that its game keeps": (

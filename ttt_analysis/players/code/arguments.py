@@ -68,7 +68,14 @@ def _places(
     kept = [each for each in variables if not each.name.startswith("class.")]
     for taker in (named or unknown)[:1]:
         # Its helpers may read a global board that is, in its own game, the very one it is passed.
-        twin = next((each.name for each in kept if names_board(each.name) and form_of(each, game)), None)
+        twin = next(
+            (
+                each.name
+                for each in kept
+                if names_board(each.name) and (each.value == [] or form_of(each, game))
+            ),
+            None,
+        )
         holders = [None if given == "argument" else given] if given else _holders(facts, taker, variables)
         yield from ((taker, None if holder else twin, holder) for holder in holders)
     if not named and not given:
@@ -126,6 +133,8 @@ def _by_name(parameter: Parameter, siblings: list[Parameter]) -> list[Role]:
         return ["mark"]
     if words & {"depth", "ply", "plies", "level", "lookahead"} or words == {"d"}:
         return ["free", Constant(0)]
+    if words & {"root", "master", "parent", "window", "screen", "surface", "canvas"}:
+        return ["window"]
     if words & {"alpha", "beta"}:
         return ["-inf" if "alpha" in words else "inf"]
     return ["moves"] if words & {"moves", "available", "actions", "legal"} else []

@@ -18,6 +18,7 @@ ROLES = (
     "first",
     "sign",
     "moves",
+    "window",
     "inf",
     "-inf",
     "default",
@@ -137,7 +138,9 @@ class Convention:
 
         owner, _, name = target.rpartition(".")
         built = f"{owner}({', '.join(map(shown, self.init))})." if self.init else f"{owner}." * bool(owner)
-        settings = "".join(f" with the board in {name}" for name, role in self.settings if role == "board")
+        settings = "".join(
+            f" with `{name}` set to the board" for name, role in self.settings if role == "board"
+        )
         inside = f" in {self.holder}" if self.holder else ""
         first, second = map(repr, self.marks)
         marks = (

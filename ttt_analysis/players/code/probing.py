@@ -123,7 +123,11 @@ class Prober:
                 if time.monotonic() > self._deadline or self._timeouts >= _MOST_TIMEOUTS:
                     return fits
                 fits += filter(None, map(self._fit, self._conventions(group, form)))
-                if legal := [fit for fit in fits if not fit.failures and not fit.wrong_mark]:
+                if legal := [
+                    fit
+                    for fit in fits
+                    if not fit.failures and not fit.wrong_mark and 4 * fit.risks <= len(fit.results)
+                ]:
                     return fits + self._neighbours(group, tier, max(legal, key=lambda fit: fit.sound_moves))
         return fits
 
@@ -180,14 +184,13 @@ class Prober:
         """Best first. Of those that differ only in a board form that makes no difference, the first
         stands for all.
         """
-        fewest = min((fit.wrong_mark, fit.failures) for fit in fits)
+        fewest = min((fit.wrong_mark, fit.risks, fit.failures) for fit in fits)
         distinct: dict[object, Fit] = {}
         for fit in fits:
-            if (fit.wrong_mark, fit.failures) == fewest:
+            if (fit.wrong_mark, fit.risks, fit.failures) == fewest:
                 alike = replace(fit.convention, shape="", empty="", pad=None)
-                distinct.setdefault((alike, fit.play, fit.risks), fit)
-        safest = min(fit.risks for fit in distinct.values())
-        survivors = [fit for fit in distinct.values() if fit.risks == safest]
+                distinct.setdefault((alike, fit.play), fit)
+        survivors = list(distinct.values())
         for fit in survivors if len(survivors) > 1 else ():
             self._fitter.extend(fit, self._middle, min(self._options.timeout, _PATIENT_SECONDS))
         usual = survivors[0].convention.shape

@@ -65,6 +65,7 @@ function prepare(call, name, seen) {
   const value = (argument, given = handed) =>
     argument === "board" ? given
     : argument === "default" ? undefined
+    : argument === "window" ? globalThis.document
     : typeof argument === "string" ? (argument === "inf" ? Infinity : -Infinity)
     : argument[0];
   const [first, method] = name.split(".");

@@ -1,6 +1,7 @@
 """What a Python AI's source and values say about how it is called. `code/facts.py` defines each field."""
 
 import ast
+import builtins
 import dis
 import inspect
 import re
@@ -222,33 +223,31 @@ def _values(subject: Subject, influence: Influence, attempt: Attempt) -> Iterato
                 yield from _members(name, value, 1)
     for function in influence.functions:
         local = (name for name in _global_names(function.__code__) if function.__globals__ is namespace)
-        yield from (
-            (name, None) for name in local if name not in namespace and name not in function.__builtins__
-        )
+        yield from ((name, None) for name in local if name not in namespace and name not in vars(builtins))
     if subject.owner:
-        required = [each for each in _parameters(subject.owner) if not each["optional"]]
-        yield from _members("self", attempt(lambda: subject.owner(*[None] * len(required))))  # type: ignore[misc]
+        owner, required = subject.owner, sum(not each["optional"] for each in _parameters(subject.owner))
+        made = attempt(lambda: owner(*[None] * required)) or attempt(lambda: owner(*[Stub()] * required))
+        yield from _members("self", made)
     elif subject.bound is not None:
         yield from _members("self", subject.bound)
 
 
 def holder_classes(subject: Subject, influence: Influence) -> list[type]:
     """The user's classes that can be built with no arguments, and have an attribute that the AI uses."""
+    if len(_parameters(subject.function)) <= (subject.owner is not None):
+        return []
     used, found = _attribute_names(influence) - _ORDINARY, []
-    for value in list(subject.namespace.values()):
-        if (
-            isinstance(value, type)
-            and value is not subject.owner
-            and (start := unwrapped(vars(value).get("__init__")))
-        ):
-            buildable = all(each["optional"] for each in _parameters(start)[1:])
-            if (
-                buildable
-                and syntax.is_users(start.__code__.co_filename)
-                and used & {*vars(value), *start.__code__.co_names}
-            ):
-                found.append(value)
-    return found if len(_parameters(subject.function)) > (subject.owner is not None) else []
+    for kind in list(subject.namespace.values()):
+        if isinstance(kind, type) and kind is not subject.owner:
+            codes = [each.__code__ for each in vars(kind).values() if isinstance(each, FunctionType)]
+            attributes = {
+                *vars(kind),
+                *(name for code in codes if code.co_name == "__init__" for name in code.co_names),
+            }
+            is_users = any(syntax.is_users(code.co_filename) for code in codes)
+            if is_users and used & attributes and all(each["optional"] for each in _parameters(kind)):
+                found.append(kind)
+    return found
 
 
 def _attribute_names(influence: Influence) -> set[str]:

@@ -35,8 +35,25 @@ _OTHER_GENERATORS = {
 _FRAMEWORKS = {"torch", "tf", "tensorflow", "jax"}
 
 
+def _keep_finished_boards(namespace: Json, owner: type | None) -> None:
+    """A function that wipes the board when a game ends would wipe the move too, so it ends the call
+    instead.
+    """
+    members = vars(owner) if owner else namespace
+    used_to_start = getattr(getattr(members.get("__init__"), "__code__", None), "co_names", ())
+    for name, value in list(members.items()):
+        if (
+            _STARTS_AGAIN.fullmatch(name)
+            and inspect.isfunction(value)
+            and not syntax.returns_a_value(value.__code__)
+        ):
+            if owner is None:
+                namespace[name] = _leave
+            elif name not in used_to_start:
+                setattr(owner, name, _leave)
+
+
 def _leave(*_: object, **__: object) -> None:
-    """Stands for the function that wipes the board when a game ends, which would wipe the move too."""
     raise SystemExit
 
 
@@ -102,13 +119,7 @@ class Session:
         needs_instance = isinstance(found, type) and not isinstance(
             inspect.getattr_static(found, method), staticmethod | classmethod
         )
-        for name, value in self._namespace.items():
-            if (
-                _STARTS_AGAIN.fullmatch(name)
-                and inspect.isfunction(value)
-                and not syntax.returns_a_value(value.__code__)
-            ):
-                self._namespace[name] = _leave
+        _keep_finished_boards(self._namespace, found if needs_instance else None)
         self._take(Subject(self._namespace, function, found if needs_instance else None, method))
         return {}
 

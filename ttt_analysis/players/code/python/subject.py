@@ -9,6 +9,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from ttt_analysis.players.code.python import syntax
+from ttt_analysis.players.code.python.surroundings import Stub
 from ttt_analysis.players.code.python.values import build_board, plain
 
 Json = dict[str, Any]
@@ -140,7 +141,7 @@ def _apply(function: Callable[..., Any], arguments: list[Any], board: object) ->
 
 def _value(argument: Any, board: object) -> Any:
     if isinstance(argument, str):
-        return board if argument == "board" else float(argument)
+        return board if argument == "board" else Stub() if argument == "window" else float(argument)
     return list(argument[0]) if isinstance(argument[0], list) else argument[0]
 
 
