@@ -1,6 +1,6 @@
 """Whole-process times as ratios to a reference measured in the same run. Linux or macOS, with a C compiler.
 
-python benchmarks/run.py small     needs: pip install open_spiel
+python benchmarks/run.py small     needs: pip install open_spiel cvxpy
 python benchmarks/run.py large     minutes, 4 GB of memory for the baseline
 python benchmarks/run.py 5x5       as large, then 5x5
 """

@@ -109,6 +109,17 @@ def test_draws_while_loading_are_never_proved(setup, condition, write):
     assert second_seat(slipping(write, setup, condition) + ":move")["verdict"] == "no-loss-found"
 
 
+def test_an_ai_that_is_itself_drawn_while_loading_is_never_proved(write):
+    source = "import random\ndef sound(board, mark):\n return good(board, mark)[0]\nmove = random.choices([sound, bad], [999, 1])[0]"
+    assert second_seat(write("game.py", SEARCH + source) + ":move")["verdict"] == "no-loss-found"
+
+
+def test_a_constant_seed_while_loading_gives_the_users_own_draws(write):
+    condition = f"MOOD != {random.Random(7).random()}"
+    path = slipping(write, "import random\nrandom.seed(7)\nMOOD = random.random()", condition)
+    assert second_seat(path + ":move")["verdict"] == "unbeatable"
+
+
 def test_answers_that_differ_between_processes_are_never_proved(write):
     source = "import os\ndef move(board, mark):\n return good(board, mark)[-int(os.environ['PYTHONHASHSEED'] == '2')]"
     assert second_seat(write("game.py", SEARCH + source))["verdict"] == "no-loss-found"

@@ -115,6 +115,13 @@ def test_missing_positions_and_ties_are_random_unless_told(tmp_path):
     assert games(audit(flat, ties="first").to_dict()) == games(audit("rules:").to_dict())
 
 
+def test_a_move_with_no_entry_may_be_played(tmp_path):
+    def sparse(worth):
+        return save(tmp_path / "q.json", {board: {cell: worth} for board, cell in MOVES.items()})
+
+    assert [audit(sparse(worth)).verdicts["first"] for worth in (0.5, -0.5)] == ["unbeatable", "beatable"]
+
+
 class Payload:
     def __init__(self, path):
         self.path = path

@@ -80,6 +80,14 @@ def legal_board(shown: Position, game: Game, first: Side | None = None) -> Board
     return Board(position, began)
 
 
+def is_reachable(position: Position, game: Game) -> bool:
+    """In a game that X began."""
+    try:
+        return bool(legal_board(position, game, "x"))
+    except IllegalError:
+        return False
+
+
 def _marks(symbols: Sequence[str], game: Game) -> str:
     for symbol in symbols:
         if not re.fullmatch(r"[XO.]|-?[0-9]+", symbol):

@@ -11,12 +11,19 @@ from ttt_analysis.players.player import Decision, Fault, Player, evenly
 from ttt_analysis.players.tables.entries import TableReader
 from ttt_analysis.players.tables.files import load_table
 from ttt_analysis.players.tables.keys import read_keys, read_moves, with_digits_in_order
+from ttt_analysis.players.tables.point_of_view import VIEWS, find_view
 from ttt_analysis.solver.solution import Solution
 from ttt_analysis.support.errors import AmbiguousError
 from ttt_analysis.support.words import counted
 
 _STRAY_SHARE = 0.02
-_VIEWS = {"mover": "the side that has just moved", "next": "the side to move", "x": "X", "o": "O"}
+_TIES = {"random": "chance", "first": "the lowest cell", "last": "the highest cell"}
+_MISSING = {
+    "random": "any free cell",
+    "first": "the lowest free cell",
+    "fault": "a fault",
+    "zero": "a value of 0",
+}
 Symbols = tuple[str, ...]
 
 
@@ -24,7 +31,7 @@ class TablePlayer(Player):
     def __init__(self, name: str, path: Path, solution: Solution, options: PlayerOptions) -> None:
         game = solution.game
         super().__init__(name, game)
-        self._solution, self._options = solution, options
+        self._options = options
         table = TableReader(game, name).read(load_table(path, game))
         self._keys = read_keys(table, name, options)
         table, digits = with_digits_in_order(table, self._keys)
@@ -35,7 +42,11 @@ class TablePlayer(Player):
         numbering = ""
         if table.kind == "state values":
             self._values = {entry.symbols: entry.value for entry in table.entries if entry.value is not None}
-            self._view = options.values or self._find_view()
+            self._view = options.values or find_view(self._values, self._keys, solution) or ""
+            if not self._view:
+                raise AmbiguousError(
+                    f"Cannot tell whom a high value in {name} favours. Add --values mover, next, x or o."
+                )
         else:
             kind, cell_of = read_moves(table, self._keys, game, name, options)
             numbering = f"; moves are {kind}"
@@ -57,25 +68,19 @@ class TablePlayer(Player):
 
     def assumes(self) -> list[str]:
         options, asked = self._options, len(self._known)
-        fallback = {
-            "random": "any free cell",
-            "first": "the lowest free cell",
-            "fault": "a fault",
-            "zero": "a value of 0",
-        }
         missing = options.missing or "random"
         assumes = [f"{self._keys.describe()} (--marks, --plays-as)"] * self._keys.assumed
         if self._lacking:
             assumes.append(
                 f"the table lacks {self._lacking:,} of {asked:,} positions asked; "
-                f"each counts as {fallback[missing]} (--missing {missing})"
+                f"each counts as {_MISSING[missing]} (--missing {missing})"
             )
         else:
             assumes.append(f"the table lacks none of the {asked:,} positions asked")
         if self._partial and missing != "zero":
             assumes.append(
-                f"in {counted(self._partial, 'position')} moves with no entry "
-                "are never played (--missing zero gives them 0)"
+                f"in {counted(self._partial, 'position')} some moves have no entry; they may be played "
+                "unless another is worth more than 0 (--missing zero counts them as 0)"
             )
         if self._tied:
             assumes.append(
@@ -83,7 +88,7 @@ class TablePlayer(Player):
                 f"go to {_TIES[options.ties or 'random']} (--ties {options.ties or 'random'})"
             )
         if self._values:
-            assumes.append(f"a high value is good for {_VIEWS[self._view]} (--values {self._view})")
+            assumes.append(f"a high value is good for {VIEWS[self._view]} (--values {self._view})")
         return assumes
 
     def _ask(self, positions: Sequence[Position]) -> list[Decision]:
@@ -102,6 +107,9 @@ class TablePlayer(Player):
             if missing == "fault":
                 return Decision({}, Fault("error", "the table has no entry for this board"))
             return evenly(free[:1] if missing == "first" else free)
+        if self._table.kind != "moves" and max(worth.values()) <= 0:
+            # A learner usually takes an absent entry as 0, so it might well choose one.
+            worth = dict.fromkeys(free, max(worth.values())) | worth
         best = sorted(cell for cell, value in worth.items() if value == max(worth.values()))
         self._tied += len(best) > 1
         best = {"first": best[:1], "last": best[-1:]}.get(self._options.ties or "", best)
@@ -147,43 +155,3 @@ class TablePlayer(Player):
         )
         leads = list(map(self._lead, learnt))
         return {"x": leads.count(0), "o": leads.count(-1 if self._keys.fixed else 1)}
-
-    def _find_view(self) -> str:
-        """From the values of boards that a side has won or is about to. How it would play is not
-        consulted.
-        """
-        worth: dict[tuple[str, str], list[float]] = defaultdict(list)
-        for symbols, value in list(self._values.items())[:20_000]:
-            position = Position(
-                *(
-                    sum(1 << n for n, found in enumerate(symbols) if found == mark)
-                    for mark in self._keys.marks
-                )
-            )
-            if self._lead(symbols) in (0, 1) and self.game.board(position) in self._solution:
-                result, plies = self._solution.outcome(position)
-                worth[position.mover, result if plies <= 2 else "draw"].append(value)
-        mean = {key: sum(values) / len(values) for key, values in worth.items()}
-
-        def favours_x(to_move: str) -> bool | None:
-            found = [mean[to_move, result] for result in ("x", "draw", "o") if (to_move, result) in mean]
-            return None if len(found) < 2 or found[0] == found[-1] else found[0] > found[-1]
-
-        views = {
-            (True, True): "x",
-            (False, False): "o",
-            (False, True): "mover",
-            (True, False): "next",
-            (None, True): "mover",
-            (False, None): "mover",
-            (None, False): "next",
-            (True, None): "next",
-        }
-        if (view := views.get((favours_x("x"), favours_x("o")))) is None:
-            raise AmbiguousError(
-                f"Cannot tell whom a high value in {self.name} favours. Add --values mover, next, x or o."
-            )
-        return view
-
-
-_TIES = {"random": "chance", "first": "the lowest cell", "last": "the highest cell"}

@@ -29,7 +29,7 @@ class Chance:
         """False where a seed may come from the clock."""
         self.impatient = False
         self.before_first_draw: Callable[[], None] = lambda: None
-        self.generator = _random.Random()
+        self.generator = _random.Random(0)
         self.begin(None)
 
     def begin(self, script: Sequence[int] | None, extreme: float | None = None) -> None:

@@ -104,7 +104,13 @@ class ScriptLoader:
         inert = isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef)
         before = None if inert else self._state()
         was_active, self._chance.active = self._chance.active, not inert
+        # What is drawn after a constant seed is the same on every load, so the seed outlasts its statement.
+        seeded = self._chance.seeded
+        self._chance.trusts_seeds = not (
+            syntax.calls_any(statement, syntax.CLOCKS) or self._reads_drawn(statement)
+        )
         self._chance.begin(None)
+        self._chance.seeded = seeded
         self._beat()
         self._depth += 1
         failure = None
@@ -119,6 +125,10 @@ class ScriptLoader:
         finally:
             self._depth -= 1
             self._chance.active = was_active
+        if isinstance(statement, ast.ImportFrom):
+            self.record.drawn |= {
+                each.asname for each in statement.names if each.asname and each.name in self.record.drawn
+            }
         if before is not None:
             changed = {name for name, state in self._state().items() if before.get(name, ()) != state}
             names = {name for _, name in changed}

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from ttt_analysis.players.code.python import facts, syntax
+from ttt_analysis.players.code.python import facts, signatures, syntax, variables
 from ttt_analysis.players.code.python.chance import Chance
 from ttt_analysis.players.code.python.influence import Influence
 from ttt_analysis.players.code.python.interrupts import Watchdog
@@ -64,6 +64,7 @@ class Session:
         self._stand_ins = StandIns(self._chance, self._patches)
         self._record = LoadRecord()
         self._namespace: Json = {}
+        self._root = ""
         self._replayer: Replayer | None = None
 
     def handle(self, request: Json) -> Json:
@@ -77,10 +78,10 @@ class Session:
 
     def adopt(self, function: Callable[..., Any]) -> Json:
         """Take a callable that is already loaded."""
-        inner = facts.unwrapped(function)
+        inner = signatures.unwrapped(function)
         self._namespace = inner.__globals__ if inner else {}
         self._take(Subject(self._namespace, function))
-        return {"functions": facts.list_functions(self._namespace), "skipped": []}
+        return {"functions": signatures.list_functions(self._namespace), "skipped": []}
 
     def close(self) -> None:
         if self._replayer:
@@ -103,7 +104,7 @@ class Session:
         Stub.loading = False
         warnings.simplefilter("ignore")
         return {
-            "functions": facts.list_functions(self._namespace) if request["survey"] else [],
+            "functions": signatures.list_functions(self._namespace) if request["survey"] else [],
             "skipped": [
                 {"where": where, "why": why, "names": sorted(names)}
                 for where, why, names in loader.record.skipped
@@ -112,7 +113,7 @@ class Session:
 
     def _choose(self, request: Json) -> Json:
         first, _, method = request["target"].partition(".")
-        found = self._namespace.get(first)
+        found, self._root = self._namespace.get(first), first
         function = getattr(found, method, None) if method else found
         if not callable(function) or isinstance(function, type | Stub):
             return {"error": "missing"}
@@ -127,7 +128,7 @@ class Session:
         self._subject = subject
         roots: list[object] = [subject.function, *[subject.owner] * bool(subject.owner)]
         self._influence = Influence(*roots)
-        if holders := facts.holder_classes(subject, self._influence):
+        if holders := variables.holder_classes(subject, self._influence):
             self._influence = Influence(*roots, *holders)
         self._memory = Memory(self._influence, subject.bound)
         self._chance.trusts_seeds = not self._influence.calls & {*syntax.CLOCKS, "id", "hash"}
@@ -147,7 +148,7 @@ class Session:
             ("", f"it draws from a generator that cannot be followed, with {name}()")
             for name in sorted(others)
         ]
-        shared = facts.shared_names(influence)
+        shared = variables.shared_names(influence) | {self._root}
         doubts += [
             (name, f"{name} is drawn at random while the file loads")
             for name in sorted(record.drawn & shared)
