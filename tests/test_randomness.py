@@ -46,6 +46,11 @@ UNPROVABLE = {
     "clock": ("import time", "int(time.time()) % 100000 == 5"),
     "counter": ("calls = [0]\ndef tick():\n calls[0] += 1\n return calls[0]", "tick() == 10**6"),
     "global counter": ("n = 0\ndef tick():\n global n\n n += 1\n return n", "tick() == 10**6"),
+    "a flag set late": (
+        "tired = False\nplay = good\ndef good(board, mark):\n global tired\n if len(free(board)) == 2: tired = True\n return play(board, mark)",
+        "tired and len(free(board)) == 99",
+    ),
+    "a flag in a dict": ("mood = {'tired': False}", "mood['tired'] == 5 or mood.update(tired=True)"),
     "history": ("seen = []", "(seen.append(1) or len(seen)) == 10**6"),
     "iterator": ("import itertools\nticks = itertools.count()", "next(ticks) == 10**6"),
     "default argument": ("def tick(seen=[]):\n seen.append(1)\n return len(seen)", "tick() == 10**6"),
@@ -136,8 +141,9 @@ def test_answers_that_differ_between_processes_are_never_proved(write):
         "memo = {}\ndef move(board, mark):\n key = (*board, mark)\n if key not in memo:\n  memo[key] = good(board, mark)[0]\n return memo[key]",
         "import random\nmemo = {}\ndef move(board, mark):\n cell = random.choice(good(board, mark))\n"
         " return memo.setdefault((*board, cell), cell)",
+        "options = []\ndef move(board, mark):\n global options\n options = good(board, mark)\n return options[0]",
     ],
-    ids=["ties", "constant seed", "who starts", "statistics", "memo", "memo filled by chance"],
+    ids=["ties", "constant seed", "who starts", "statistics", "memo", "memo filled by chance", "scratch"],
 )
 def test_harmless_chance_and_state_still_give_a_proof(source, write):
     assert [seat["verdict"] for seat in both_ways(write("game.py", SEARCH + source))] == ["unbeatable"] * 2

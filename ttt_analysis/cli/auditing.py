@@ -16,7 +16,9 @@ from ttt_analysis.solver.solution import Solution
 from ttt_analysis.support.writing import check_output, write_file
 from ttt_analysis.views.terminal.audit_view import show_audit
 
-Check = Annotated[bool, typer.Option("--check", help="Exit 1 unless every seat asked for is unbeatable.")]
+Check = Annotated[
+    bool, typer.Option("--check", metavar="", help="Exit 1 unless every seat asked for is unbeatable.")
+]
 
 
 def run_audit(ai: str, seat: str, game: GameFlags, flags: AiFlags) -> tuple[Solution, Audit]:
@@ -35,7 +37,7 @@ def audit_ai(
     check: Check = False,
     max_paths: MaxPaths = None,
     everything: Annotated[
-        bool, typer.Option("--all", help="Draw every mistake, final board and fix.")
+        bool, typer.Option("--all", metavar="", help="Draw every mistake, final board and fix.")
     ] = False,
     as_json: Json = False,
 ) -> None:

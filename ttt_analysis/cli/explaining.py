@@ -24,7 +24,7 @@ def explain(
     game: GameFlags,
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[BOARD]", help="A board, in any usual form.", show_default=False),
+        typer.Argument(metavar="BOARD", help="A board, in any usual form.", show_default=False),
     ] = None,
     file: Annotated[
         Path | None,

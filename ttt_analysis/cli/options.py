@@ -34,13 +34,13 @@ def _option(flag: str, metavar: str, text: str, panel: str | None = None, **more
 
 
 Ai = Annotated[
-    str, typer.Argument(metavar="[AI]", help="A built-in AI, a file, or cmd:COMMAND. See audit-ai --help.")
+    str, typer.Argument(metavar="AI", help="A built-in AI, a file, or cmd:COMMAND. See audit-ai --help.")
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+Json = Annotated[bool, typer.Option("--json", metavar="", help="Print one JSON document and nothing else.")]
 Seats = Annotated[str, _option("--seat", "SEAT", "The AI's seat: first, second or both.")]
 OneSeat = Annotated[str, _option("--seat", "SEAT", "The AI's seat: first or second.")]
 First = Annotated[str | None, _option("--first", "x|o", "Who began, where the input cannot tell.")]
-TwoPlayer = Annotated[bool, typer.Option("--two-player", help="Two friends, and no AI.")]
+TwoPlayer = Annotated[bool, typer.Option("--two-player", metavar="", help="Two friends, and no AI.")]
 MaxPaths = Annotated[
     int | None,
     _option("--max-paths", "N", "Win paths to list; 0 for all. Default: 12, or 1000 in JSON.", min=0),

@@ -54,9 +54,9 @@ def site(
     ),
     seat: OneSeat = "second",
     two_player: TwoPlayer = False,
-    hints: Annotated[bool, typer.Option("--hints", help="Show the value of each move.")] = False,
+    hints: Annotated[bool, typer.Option("--hints", metavar="", help="Show the value of each move.")] = False,
     scoreboard: Annotated[
-        bool, typer.Option("--scoreboard", help="Keep a tally. This adds a script.")
+        bool, typer.Option("--scoreboard", metavar="", help="Keep a tally. This adds a script.")
     ] = False,
     delay: Annotated[float, typer.Option(metavar="SECONDS", help="The pause before the AI replies.")] = 0.5,
 ) -> None:
@@ -89,7 +89,9 @@ def export(
         Path,
         typer.Option("--output", "-o", metavar="FILE", help="Ends in .graphml, .gexf, .dot, .json or .csv."),
     ],
-    reduced: Annotated[bool, typer.Option("--reduced", help="One node for each symmetry class.")] = False,
+    reduced: Annotated[
+        bool, typer.Option("--reduced", metavar="", help="One node for each symmetry class.")
+    ] = False,
     against: Annotated[
         str | None, typer.Option(metavar="AI", help="Only what can be reached against this AI.")
     ] = None,

@@ -228,7 +228,10 @@ const operations = {
     if (before && !stalled && changedName(before, after)) {
       // A cache settles after one call. A counter or a history does not.
       await run(call, timeout);
-      const name = changedName(after, state(call));
+      const latched = (name) =>
+        before.has(name) && before.get(name) !== after.get(name) && typeof scopes.get(name) !== "object" &&
+        scopes.find(name) && influence.reads(name) && !/best|choice|chosen/i.test(name);
+      const name = changedName(after, state(call)) ?? [...after.keys()].find(latched);
       if (name) doubt = `it keeps state between calls, in ${name}`;
       else if (drew) doubt = "it remembers its earlier random choices";
     }

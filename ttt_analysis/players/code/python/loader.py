@@ -138,6 +138,8 @@ class ScriptLoader:
                 or self._reads_drawn(statement)
             ):
                 self.record.drawn |= names
+            if self._chance.draws:
+                self.record.drawn |= syntax.may_be_drawn(statement, syntax.TREES[path])
             if failure and not isinstance(failure, Prompted | SystemExit):
                 self.record.unfinished |= names
 

@@ -8,7 +8,9 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from types import BuiltinFunctionType, CellType, FunctionType, MethodType, ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ttt_analysis.players.code.python.syntax import is_scratch
 
 if TYPE_CHECKING:
     from ttt_analysis.players.code.python.influence import Influence
@@ -20,15 +22,38 @@ _CONTAINERS = (list, tuple, set, frozenset, dict, deque)
 _CODE = (FunctionType, BuiltinFunctionType, MethodType, ModuleType, type, property, staticmethod, classmethod)
 
 
+State = dict[tuple[int, str], object]
+
+
+class _Entries(NamedTuple):
+    """The digest of a dict: its size, and while it is small, its items."""
+
+    size: int
+    items: list[object] | None
+
+    def grew_into(self, later: "_Entries") -> bool:
+        if self.items is None or later.items is None:
+            return self.size < later.size
+        # A cache may hold caches, as when there is one for each side.
+        return self.size <= later.size and all(
+            old == new or (isinstance(old, _Entries) and isinstance(new, _Entries) and old.grew_into(new))
+            for old, new in zip(self.items, later.items)
+        )
+
+
 def digest(value: Any, names: Collection[str] | None, depth: int = 3) -> object:
     """Equal for equal states. Of a large container only the size counts, and of an object only `names`."""
     if isinstance(value, _SCALARS):
         return value if value == value else "nan"
+    if isinstance(value, dict):
+        small = len(value) <= _SMALL and depth
+        return _Entries(
+            len(value), [digest(item, names, depth - 1) for item in value.values()] if small else None
+        )
     if isinstance(value, _CONTAINERS):
         if len(value) > _SMALL or not depth:
             return len(value)
-        items = value.items() if isinstance(value, dict) else value
-        return [item if type(item) in (str, int) else digest(item, names, depth - 1) for item in items]
+        return [item if type(item) in (str, int) else digest(item, names, depth - 1) for item in value]
     kind = type(value)
     # A cached function that draws gives itself away, by not drawing when it is replayed.
     if isinstance(value, random.Random) or hasattr(kind, "cache_info") or hasattr(kind, "follows_chance"):
@@ -97,6 +122,17 @@ class Memory:
             for index, (name, value) in enumerate(self.values(instance))
             if value is not board and name not in given
         }
+
+    def latched(self, before: State, after: State) -> str | None:
+        """A variable that one call changed and a later call may read. Filling a cache does not count."""
+        for key in sorted(before.keys() & after.keys()):
+            old, new = before[key], after[key]
+            filled = isinstance(new, _Entries) and (
+                old is None or (isinstance(old, _Entries) and old.grew_into(new))
+            )
+            if old != new and not filled and not is_scratch(key[1], self._influence.functions.values()):
+                return key[1]
+        return None
 
     def reset(self, caches: bool = True) -> None:
         """Back to how it was loaded. Keeping the `caches` of worked-out boards saves working them out

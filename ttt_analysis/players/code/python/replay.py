@@ -15,6 +15,7 @@ _FOLLOWING_SECONDS = 10
 _REPLAYS_OF_A_SLOW_MOVE = 12
 _SAMPLING_SECONDS = 0.25
 _FEWEST_SAMPLES = 3
+_KEEPS_STATE = "it keeps state between calls, in {}"
 
 
 class Replayer:
@@ -53,18 +54,27 @@ class Replayer:
         chance, began, hidden = self._chance, time.monotonic(), self._stand_ins.hidden_state()
         self._memos = Memos(self._memory, self._subject)
         chance.before_first_draw = self._memos.mark
-        before = self._state()
+        before, instance = self._state(), self._subject.instance
         outcome = self._run([])
         self._add(outcome, chance.probability)
         if chance.draws:
             allowance = max(_FOLLOWING_SECONDS, _REPLAYS_OF_A_SLOW_MOVE * (time.monotonic() - began))
             why = chance.escaped or self._replay_the_rest(outcome, allowance)
+            if (
+                not why
+                and instance is self._subject.instance
+                and (name := self._memory.latched(before, self._state()))
+            ):
+                why = self._doubt = _KEEPS_STATE.format(name)
         else:
             why = None
             if "fault" not in outcome and (after := self._state()) != before:
                 # A cache settles after one call. A counter or a history does not.
+                same_instance = instance is self._subject.instance
                 self._run([], reuse=True)
-                self._compare(after, "it keeps state between calls, in {}")
+                self._compare(after, _KEEPS_STATE)
+                if same_instance and (name := self._memory.latched(before, after)):
+                    self._doubt = _KEEPS_STATE.format(name)
         if not why and not chance.seeded and hidden != self._stand_ins.hidden_state():
             why = "it draws from a generator that cannot be followed"
         return self._sample(why) if why else None

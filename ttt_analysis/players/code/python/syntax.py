@@ -3,9 +3,10 @@
 import ast
 import inspect
 import os
+import re
 import sysconfig
 import textwrap
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from types import CodeType
 
@@ -36,7 +37,7 @@ def definition_of(code: CodeType) -> ast.AST | None:
             if first == code.co_firstlineno:
                 return node
     try:
-        return ast.parse(textwrap.dedent(inspect.getsource(code)))
+        return ast.parse(textwrap.dedent(inspect.getsource(code))).body[0]
     except (OSError, TypeError, SyntaxError):
         return None
 
@@ -111,6 +112,43 @@ def guarded_assignments(tree: ast.Module) -> Iterator[ast.stmt]:
             for statement in guard.body:
                 if isinstance(statement, ast.Assign | ast.AnnAssign) and not calls_any(statement, functions):
                     yield statement
+
+
+def may_be_drawn(statement: ast.stmt, tree: ast.Module) -> set[str]:
+    """What a statement that drew may have set, even if by chance to the value that it already had."""
+    called = called_names(statement)
+    functions = [node for node in tree.body if isinstance(node, ast.FunctionDef) and node.name in called]
+    names = stored_names(statement)
+    for node in (node for part in (statement, *functions) for node in ast.walk(part)):
+        if isinstance(node, ast.Global):
+            names.update(node.names)
+        elif isinstance(node, ast.Call) and name_of(node) == "shuffle":
+            names.update(*map(loaded_names, node.args))
+    return names
+
+
+def is_scratch(name: str, definitions: Iterable[ast.AST | None]) -> bool:
+    """Whether a variable is always set before it is read, so that its old value cannot matter.
+
+    The first function is the AI itself. A search may also leave its result for it, under a telling name.
+    """
+
+    def sets_first(definition: ast.AST | None) -> bool:
+        for statement in definition.body if isinstance(definition, ast.FunctionDef) else ():
+            if name in loaded_names(statement):
+                return False
+            if isinstance(statement, ast.Assign) and any(
+                not isinstance(node, ast.Subscript) and name_of(node) == name
+                for target in statement.targets
+                for node in getattr(target, "elts", [target])
+            ):
+                return True
+        return False
+
+    root, *others = [*definitions] or [None]
+    readers = [each for each in (root, *others) if each is None or name in loaded_names(each)]
+    is_result = bool(re.search("best|choice|chosen", name, re.I))
+    return sets_first(root) or all(map(sets_first, readers)) or is_result
 
 
 def constant_of(node: ast.AST) -> tuple[object] | None:
