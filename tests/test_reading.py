@@ -143,6 +143,13 @@ def test_each_notation_reads_what_it_writes(notation, game):
     assert read_moves(text, game, notation).cells == tuple(range(game.cells))
 
 
+@pytest.mark.parametrize("heading", ["BR,id,BM,BL,MR,MM,ML,TR,TM,TL", "c9,id,c8,c7,c6,c5,c4,c3,c2,c1"])
+def test_named_cell_columns_may_come_in_any_order(heading):
+    assert [shown(board) for board in read_boards(f"{heading}\nb,7,b,b,b,b,b,b,o,x", "f", GAME)] == [
+        "XO./.../..."
+    ]
+
+
 def test_a_guessed_notation_is_announced():
     assert "from 0" in cli("review", "1 5 3").stderr
     assert not cli("review", "0 5 3").stderr

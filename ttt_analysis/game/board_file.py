@@ -22,6 +22,11 @@ _OTHER_HEADING = re.compile(
     re.I,
 )
 _SAMPLE_ROWS = 200
+_TITLE_ROWS = 10
+_PLACE_NAMES = (
+    [row + col for row in "tmb" for col in "lmr"],
+    [row + col for row in ("top", "middle", "bottom") for col in ("left", "middle", "right")],
+)
 
 
 def read_boards(text: str, name: str, game: Game, first: str | None = None) -> list[Board]:
@@ -47,6 +52,7 @@ def looks_like_board(entry: object, game: Game) -> bool:
 
 def find_boards(rows: Sequence[Row], game: Game) -> tuple[range, list[str], list[Row]] | None:
     """The columns of a table that hold boards, its heading, and its data rows."""
+    rows = _with_cells_in_order(rows, game)
     sample = [fields for _, fields in rows[:_SAMPLE_ROWS] if any(field.strip() for field in fields)]
     width = max(map(len, sample), default=0)
     spans = [range(start, start + 1) for start in range(width)]
@@ -82,6 +88,23 @@ def pick(fields: list[str], span: range) -> object:
     return fields[span.start : span.stop]
 
 
+def _with_cells_in_order(rows: Sequence[Row], game: Game) -> Sequence[Row]:
+    """Columns that are named for their cells, as TL to BR or cell0 to cell8, may come in any order."""
+    for _, heading in rows[:_TITLE_ROWS]:
+        names = [re.sub(r"[\W_]|square", "", name.lower()) for name in heading]
+        stem = next((name[:-1] for name in names if re.fullmatch(r"[a-z]+1", name)), "cell")
+        numbered = ([f"{stem}{cell + base}" for cell in range(game.cells)] for base in (0, 1))
+        for cells in (*_PLACE_NAMES, *numbered):
+            if len(cells) == game.cells and set(cells) <= set(names):
+                order = [names.index(name) for name in cells]
+                order += [column for column in range(len(names)) if column not in order]
+                return [
+                    (line, [fields[column] for column in order] if len(fields) >= len(order) else fields)
+                    for line, fields in rows
+                ]
+    return rows
+
+
 def _holds_board(fields: list[str], span: range, game: Game) -> bool:
     return len(fields) >= span.stop and looks_like_board(pick(fields, span), game)
 
@@ -107,7 +130,7 @@ def _is_filler(fields: list[str], span: range, game: Game) -> bool:
     """A comment or a blank row. A board of spaces is neither."""
     if _holds_board(fields, span, game) and len(span) == 1:
         return False
-    return not any(field.strip() for field in fields) or fields[0].startswith("# ")
+    return not any(field.strip() for field in fields) or fields[0].startswith(("# ", "```"))
 
 
 def _is_legal(entry: object, game: Game) -> bool:
