@@ -188,4 +188,5 @@ def test_patterns(classic):
     assert "blind-lines" in patterns_of(classic, one_diagonal)
     assert audit().to_dict()["patterns"] == ["forks"]
     assert [(each.kind, each.count) for each in audit("depth:4").patterns][:1] == [("horizon", 4)]
+    assert audit("random").to_dict()["patterns"] == ["chance"]
     assert audit("perfect").patterns == ()

@@ -16,7 +16,9 @@ def test_head_to_head_is_exact():
 def test_a_folder_with_broken_files_gives_a_safe_gradebook(write, tmp_path, monkeypatch):
     write("=cmd().py", RULES + 'def move(board):\n return rules(board, "O", "X")')
     write("broken.py", "def move(:")
+    write("essay.docx", "")
     monkeypatch.chdir(tmp_path)
+    assert "no kind of AI: essay.docx." in cli("compare", ".").stderr
     for _ in range(2):  # The gradebook is not taken for a table the second time.
         shown = cli("compare", ".", AIS / "course_style.py", "-o", "grades.csv").stdout
     with open("grades.csv", encoding="utf-8-sig") as file:

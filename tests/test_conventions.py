@@ -114,6 +114,20 @@ def test_faulty_helpers_are_located():
     assert "winner() is wrong" in shown
 
 
+def test_a_search_that_does_not_undo_is_named(write):
+    source = """
+        board = [" "] * 9
+        AI = "O"
+        def move(board):
+            first, *others = [i for i in range(9) if board[i] == " "]
+            for i in others:
+                board[i] = "X"
+            return first
+    """
+    document = audit(write("game.py", source)).to_dict()
+    assert ("flat board" in document["convention"], document["patterns"]) == (True, ["litter"])
+
+
 def test_a_helper_that_takes_a_mark(write):
     helper = "\ndef has_won(board, mark):\n return any(all(board[i] == mark for i in l) for l in LINES[:{}])"
     sound, blind = (

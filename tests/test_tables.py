@@ -64,6 +64,10 @@ TABLES = {
     "cells.csv": lambda: csv_text(
         "a,b,c,d,e,f,g,h,i,move", (f"{','.join(b)},{cell}" for b, cell in MOVES.items())
     ),
+    "wide.csv": lambda: csv_text(
+        ",0,1,2,3,4,5,6,7,8",
+        (f'"{tuple(map(SIGNS.get, b))}",{",".join(map(str, np.eye(9)[cell]))}' for b, cell in MOVES.items()),
+    ),
     "long.csv": lambda: csv_text(
         "state;action;q",
         (f"{b};{n};" + str(q).replace(".", ",") for b in MOVES for n, q in q_values(b).items()),

@@ -1,5 +1,6 @@
 """Naming what an AI's mistakes have in common."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -13,7 +14,15 @@ from ttt_analysis.solver.scores import value_of
 from ttt_analysis.solver.solution import Solution
 
 PatternKind = Literal[
-    "wrong-side", "blind-lines", "orientation", "misses-blocks", "forks", "horizon", "slow-wins"
+    "litter",
+    "chance",
+    "wrong-side",
+    "blind-lines",
+    "orientation",
+    "misses-blocks",
+    "forks",
+    "horizon",
+    "slow-wins",
 ]
 _ENOUGH_POSITIONS = 2000
 _ENOUGH_EVIDENCE = 5
@@ -31,6 +40,8 @@ def find_patterns(
     solution: Solution, decisions: dict[Position, Decision], mistakes: Sequence[GradedMove]
 ) -> tuple[Pattern, ...]:
     serious = [move for move in mistakes if move.grade != "slow-win"]
+    if serious and (littered := sum(decision.litters for decision in decisions.values())):
+        return (Pattern("litter", littered),)
     if serious and (against_itself := _always_worst(solution, decisions)):
         return (Pattern("wrong-side", against_itself),)
     patterns = list(_causes(solution, decisions, serious))
@@ -49,6 +60,10 @@ def _causes(
 ) -> Iterator[Pattern]:
     blunders = [move for move in serious if move.grade == "blunder"]
     if not blunders:
+        return
+    slips = Counter(move.position for move in blunders)
+    if all(count < len(decisions[at].moves) and not decisions[at].rule for at, count in slips.items()):
+        yield Pattern("chance", len(slips))
         return
     oversights = [move for move in serious if move.reasons[-1].kind in ("missed-block", "passes-up-win")]
     lines = sorted({line for move in oversights for line in _overlooked_lines(solution, move)})

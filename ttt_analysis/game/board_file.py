@@ -69,7 +69,7 @@ def find_boards(rows: Sequence[Row], game: Game) -> tuple[range, list[str], list
     def merit(span: range) -> tuple[bool, int, int]:
         names = [name.strip() for name in heading_of(span)[1][span.start : span.stop]]
         named = sum(bool(_BOARD_HEADING.search(name)) for name in names) if len(span) == 1 else 0
-        foreign = sum(bool(_OTHER_HEADING.fullmatch(name)) for name in names)
+        foreign = sum(bool(_OTHER_HEADING.fullmatch(name)) for name in names) if len(span) > 1 else -1
         return (
             2 * votes[span] >= max(votes.values()),
             named - foreign,

@@ -23,6 +23,7 @@ _LOOK_ALIKES = str.maketrans(
 _WRAPPERS = (
     r"\x1b\[[0-9;]*m|```\w*"  # Terminal colours and Markdown fences.
     r"|\A\s*[A-Za-z_][\w ]{2,}[=:] ?"  # board =
+    r"|(?:Array ?)?\(\d+\) ?(?=\[)"  # A browser's console.
     r"|,\s*dtype=[^)]*|\bnp\.\w+(?=\()|\b(?:array|tensor|list)(?=\()"
 )
 _RULE = r"[-—_=+|:\s\u2500-\u257f]*"
@@ -70,6 +71,8 @@ def _layouts(text: str, game: Game) -> Iterator[list[str]]:
     if len(text) == game.cells and not re.search(r"[,;/|\[\]()\n]", text):
         yield list(text)
     text = unicodedata.normalize("NFKC", re.sub(_WRAPPERS, "", text)).translate(_LOOK_ALIKES).strip("\n")
+    holes = r"<(\d\d?) empty (?:item|slot)s?>|empty × (\d\d?)"
+    text = re.sub(holes, lambda found: ", ".join(["None"] * int(found[1] or found[2])), text)
     if text.lstrip().startswith(("[", "(", "{", "'", '"')) and (value := literal(text)) != text:
         yield from _layouts(value, game) if isinstance(value, str) else _flat_layouts(value, game)
         return

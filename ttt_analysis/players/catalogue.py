@@ -65,6 +65,14 @@ def expand_names(names: Sequence[str], output: Path | None = None) -> list[str]:
     return expanded
 
 
+def left_out(names: Sequence[str], chosen: Sequence[str]) -> list[str]:
+    """What the named folders hold that gave no AI, so that no submission vanishes unnoticed."""
+    used = {place for name in chosen for place in (Path(name), Path(name).parent)}
+    folders = [Path(name) for name in names if os.path.isdir(name) and name not in BUILT_IN]
+    entries = (entry for folder in folders for entry in sorted(folder.glob("[!._]*")))
+    return [str(entry) for entry in entries if entry not in used]
+
+
 def _ais_in(folder: Path) -> list[Path]:
     """Its files, and the code in its sub-folders, as when each student has one."""
     found = [path for path in folder.glob("*") if path.suffix.lower() in CODE_ENDINGS + TABLE_ENDINGS]

@@ -25,6 +25,8 @@ class Decision(NamedTuple):
     sampled: str | None = None
     """Why not every choice was followed."""
     rule: str | None = None
+    litters: bool = False
+    """Whether it left marks other than its move on the board that it was given."""
 
 
 @lru_cache(1 << 16)

@@ -32,8 +32,14 @@ _REASONS = {
     "holds": "keeps the draw",
 }
 _PATTERNS = {
+    "litter": ("It leaves extra marks on the board in {positions}. Check that its search undoes each move."),
+    "chance": (
+        "It blunders only by chance: in each of the {count} positions where it may, "
+        "it may also play a sound move. "
+        "Check its random choices."
+    ),
     "wrong-side": (
-        "It plays for the wrong side: in {count} positions where the choice matters it takes a worst move. "
+        "It plays for the wrong side: in {positions} where the choice matters it takes a worst move. "
         "Check the sign of its scores, and which mark it maximises."
     ),
     "blind-lines": (
@@ -146,7 +152,12 @@ def premises(audit: Audit) -> list[str]:
 
 def pattern(found: Pattern, labels: Labels) -> str:
     lines = listed("-".join(map(labels.cell, line)) for line in found.lines)
-    return _PATTERNS[found.kind].format(count=f"{found.count:,}", plies=plies(found.count), lines=lines)
+    return _PATTERNS[found.kind].format(
+        count=f"{found.count:,}",
+        plies=plies(found.count),
+        positions=counted(found.count, "position"),
+        lines=lines,
+    )
 
 
 def helper(check: HelperCheck) -> str:

@@ -78,15 +78,18 @@ class Answer(NamedTuple):
                 moves[cell] = moves.get(cell, 0) + _fraction(outcome["chance"])
             else:
                 fault = fault or self._fault(outcome, reading, cell, facts)
-        return Decision(dict(sorted(moves.items())), fault, self.reply["sampled"])
+        litters = any(len(self._changes(outcome["board"])) > 1 for outcome in self.reply["outcomes"][:1])
+        return Decision(
+            dict(sorted(moves.items())), fault, self.reply["sampled"], litters=litters and bool(moves)
+        )
 
     def writes_wrong_mark(self, reading: Reading) -> bool:
-        """Whether the cell that it plays comes back holding anything but the mover's mark."""
-        for outcome in self.reply["outcomes"]:
+        """Whether a board that is its answer holds anything but the mover's mark in the changed cell."""
+        for outcome in self.reply["outcomes"] if reading.kind in ("board", "in-place") else ():
             changes = self._changes(
                 _follow(outcome, reading.path) if reading.kind == "board" else outcome["board"]
             )
-            if len(changes) == 1 and changes[0][0] == self._cell(outcome, reading):
+            if len(changes) == 1:
                 return bool(changes[0][1] != self.convention.own_marks(self.position)[0])
         return False
 

@@ -38,7 +38,9 @@ def assumptions(
     if options.empty is None and not named and all(form.empty != empty for form in shown_forms(facts, game)):
         blank = repr(empty.value) if isinstance(empty, Constant) else "its own number"
         yield f"an empty cell holds {blank} ({flags['--empty']})"
-    if any(rival.convention.shape != convention.shape for rival in rivals):
+    shapes = {form.shape for form in shown_forms(facts, game)}
+    unshown = convention.shape not in (shapes or {"flat", "nested", "padded"}) and options.board is None
+    if unshown or any(rival.convention.shape != convention.shape for rival in rivals):
         yield f"the board is {convention.shape} ({flags['--board']})"
     for flag, given, parameters, roles in (
         ("--args", options.args, facts.parameters, convention.args),

@@ -139,7 +139,9 @@ class Convention:
         owner, _, name = target.rpartition(".")
         built = f"{owner}({', '.join(map(shown, self.init))})." if self.init else f"{owner}." * bool(owner)
         settings = "".join(
-            f" with `{name}` set to the board" for name, role in self.settings if role == "board"
+            f", global {name}" if "." not in name else f", {name}"
+            for name, role in self.settings
+            if role == "board" and "board" not in self.args
         )
         inside = f" in {self.holder}" if self.holder else ""
         first, second = map(repr, self.marks)

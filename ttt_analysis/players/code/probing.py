@@ -12,7 +12,7 @@ from itertools import groupby
 from ttt_analysis.players.code import arguments, marks
 from ttt_analysis.players.code.answers import Reading
 from ttt_analysis.players.code.assumptions import assumptions
-from ttt_analysis.players.code.boards import Form, form_tiers
+from ttt_analysis.players.code.boards import Form, form_tiers, shown_forms
 from ttt_analysis.players.code.convention import Constant, Convention
 from ttt_analysis.players.code.facts import Facts
 from ttt_analysis.players.code.fitting import Fit, Fitter, TooSlowError
@@ -129,6 +129,8 @@ class Prober:
                     if not fit.failures and not fit.wrong_mark and 4 * fit.risks <= len(fit.results)
                 ]:
                     return fits + self._neighbours(group, tier, max(legal, key=lambda fit: fit.sound_moves))
+            if fits and tier[0] in shown_forms(self._facts, self._game):
+                break  # On the file's own kind of board, its failures are its own.
         return fits
 
     def _neighbours(self, group: list[marks.Marking], tier: list[Form], fit: Fit) -> list[Fit]:

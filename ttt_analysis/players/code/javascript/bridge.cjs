@@ -6,7 +6,7 @@ const { survey, gatherFacts, Influence } = require("./facts.cjs");
 const { buildBoard, plain } = require("./values.cjs");
 
 const { stringify, parse } = JSON;
-const SAMPLING_MS = 250, FEWEST_SAMPLES = 3, EXTREME_DRAWS = 8, STUCK_DRAWS = 300000;
+const SMALL = 64, SAMPLING_MS = 250, FEWEST_SAMPLES = 3, EXTREME_DRAWS = 8, STUCK_DRAWS = 300000;
 const STARTS_AGAIN = /^((reset|restart)_?(board|game)|new_?game|play_?again)$/i;
 const chance = { draws: 0, state: 1, extreme: null, impatient: false };
 let file, source, target, influence, baseline, drewWhileLoading, isAsync;
@@ -145,7 +145,7 @@ function digest(value) {
   if (value instanceof Map || value instanceof Set) return value.size;
   if (typeof value !== "object" || value === null) return typeof value === "function" ? null : String(value);
   const keys = Object.keys(value);
-  return keys.length > 64 ? keys.length : stringify(plain(value));
+  return keys.length > SMALL ? keys.length : stringify(plain(value));
 }
 
 function state(call) {
@@ -161,10 +161,12 @@ function changedName(before, after) {
   return [...after.keys()].find((name) => before.get(name) !== after.get(name));
 }
 
-function reset() {
+// Large tables are caches of worked-out boards, which take long to fill again.
+function reset(caches = true) {
   instances.clear();
   for (const [name, kept] of baseline) {
-    if (digest(scopes.get(name)) !== digest(kept)) scopes.set(name, structuredClone(kept));
+    const now = digest(scopes.get(name));
+    if (now !== digest(kept) && (caches || !(now > SMALL && typeof now === "number"))) scopes.set(name, structuredClone(kept));
   }
 }
 
@@ -215,7 +217,7 @@ const operations = {
       quiet < request.samples && !stalled &&
       (runs < FEWEST_SAMPLES || (outcomes.size < request.enough && performance.now() < deadline));
     const once = async (extreme) => {
-      if (request.history) reset();
+      if (request.history) reset(false);
       for (const earlier of request.history ?? []) await run(earlier, timeout);
       keep(await run(call, timeout, extreme));
       if (performance.now() > deadline) write("\n"); // Restarts the host's clock.
@@ -233,7 +235,6 @@ const operations = {
         scopes.find(name) && influence.reads(name) && !/best|choice|chosen/i.test(name);
       const name = changedName(after, state(call)) ?? [...after.keys()].find(latched);
       if (name) doubt = `it keeps state between calls, in ${name}`;
-      else if (drew) doubt = "it remembers its earlier random choices";
     }
     // Rare branches hide at the two ends of the range.
     for (const extreme of [2 ** -53, 1 - 2 ** -53]) if (drew && wanted()) await once(extreme);

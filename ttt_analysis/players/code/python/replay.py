@@ -96,6 +96,7 @@ class Replayer:
             hopeless = (
                 runs > _REPLAYS_OF_A_SLOW_MOVE and spent > 2 and spent / runs * chance.width > 2 * allowance
             )
+            hopeless |= any(count > self._request["follow"] for _, count, _ in trail)
             if runs >= self._request["follow"] or hopeless or spent > 3 * allowance or _is_timeout(outcome):
                 return TOO_MANY
             outcome, runs = self._run(script), runs + 1
