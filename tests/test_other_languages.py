@@ -116,6 +116,13 @@ def test_programs(answer, verdict, write):
     assert audit(engine(write, answer), seat="second").verdicts == {"second": verdict}
 
 
+def test_unlisted_choices_in_one_seat_withhold_the_proof_from_both(write):
+    unsteady = engine(
+        write, "print(random.choice(good(board, mark)) if mark == 'O' else good(board, mark)[0])"
+    )
+    assert verdicts(audit(unsteady).to_dict()) == ("no-loss-found", "no-loss-found")
+
+
 @pytest.mark.parametrize("seat", ["first", "both"])
 def test_a_program_that_does_not_start(seat):
     assert "no-such-engine" in refusal("audit-ai", "cmd:no-such-engine", "--seat", seat).split(": ", 2)[2]

@@ -103,6 +103,14 @@ def test_sampling_tries_the_ends_of_the_range(condition, write):
     assert second_seat(slipping(write, "import random", condition) + ":move")["verdict"] == "beatable"
 
 
+def test_the_patch_of_a_sampled_ai_is_no_proof(write):
+    seat = second_seat(slipping(write, "import random", "True") + ":move")
+    assert seat["patch_proved"]
+    source = "import random\ndef move(board, mark):\n return bad(board, mark) if random.random() < 2 and trap(board) else good(board, mark)[0]"
+    seat = second_seat(write("game.py", SEARCH + source))
+    assert (len(seat["patch"]), seat["patch_proved"]) == (1, False)
+
+
 @pytest.mark.parametrize(
     ("setup", "condition"),
     [

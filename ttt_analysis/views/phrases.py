@@ -34,9 +34,8 @@ _REASONS = {
 _PATTERNS = {
     "litter": ("It leaves extra marks on the board in {positions}. Check that its search undoes each move."),
     "chance": (
-        "It blunders only by chance: in each of the {count} positions where it may, "
-        "it may also play a sound move. "
-        "Check its random choices."
+        "It blunders only by chance: wherever it may, which is in {positions}, it may also play a sound "
+        "move. Check its random choices."
     ),
     "wrong-side": (
         "It plays for the wrong side: in {positions} where the choice matters it takes a worst move. "

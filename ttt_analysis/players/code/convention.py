@@ -139,7 +139,7 @@ class Convention:
         owner, _, name = target.rpartition(".")
         built = f"{owner}({', '.join(map(shown, self.init))})." if self.init else f"{owner}." * bool(owner)
         settings = "".join(
-            f", global {name}" if "." not in name else f", {name}"
+            f" on {name}" if "." in name else f" on the global {name}"
             for name, role in self.settings
             if role == "board" and "board" not in self.args
         )

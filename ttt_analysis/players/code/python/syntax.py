@@ -4,7 +4,6 @@ import ast
 import inspect
 import os
 import re
-import sysconfig
 import textwrap
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
@@ -26,7 +25,7 @@ def is_users(path: str | None) -> bool:
         return False
     ours = os.path.dirname(os.path.dirname(os.path.dirname(os.path.dirname(__file__))))
     installed = "site-packages" in path or "dist-packages" in path
-    return not installed and not path.startswith((sysconfig.get_path("stdlib") + os.sep, ours + os.sep))
+    return not installed and not path.startswith((os.path.dirname(inspect.__file__) + os.sep, ours + os.sep))
 
 
 def definition_of(code: CodeType) -> ast.AST | None:
