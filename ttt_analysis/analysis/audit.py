@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ttt_analysis.analysis.grading import Grade, GradedMove, grade_of, graded
+from ttt_analysis.analysis.grading import Grade, GradedMove, grade_of
 from ttt_analysis.analysis.patch import Patch, find_patch
 from ttt_analysis.analysis.patterns import find_patterns
 from ttt_analysis.analysis.results import Audit, SeatAudit, SkippedSeat, Verdict
@@ -49,10 +49,10 @@ def audit_player(
 
 def _mistakes(tree: Tree, solution: Solution) -> list[GradedMove]:
     found = [
-        graded(solution, position, cell)
+        GradedMove(position, cell, grade, solution)
         for position, decision in tree.decisions.items()
         for cell in decision.moves
-        if grade_of(solution, position, cell) not in ("best", "already-lost")
+        if (grade := grade_of(solution, position, cell)) not in ("best", "already-lost")
     ]
     return sorted(found, key=lambda move: (move.position.reading_order(), move.cell))
 

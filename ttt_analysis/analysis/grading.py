@@ -1,9 +1,10 @@
 """The grade of a move, and the reasons for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
-from ttt_analysis.game.position import Position, cells_in, other
+from ttt_analysis.game.position import SIDES, Position, cells_in, other
 from ttt_analysis.game.tactics import tactics
 from ttt_analysis.solver.scores import value_of
 from ttt_analysis.solver.solution import Solution
@@ -23,12 +24,29 @@ class Reason(NamedTuple):
 
 @dataclass(frozen=True)
 class GradedMove:
+    """An audit may find thousands and show a few, so the details are worked out when asked for."""
+
     position: Position
     cell: int
     grade: Grade
-    better: tuple[int, ...]
-    reasons: tuple[Reason, ...]
-    """What the move does, ending with what comes of it."""
+    solution: Solution = field(repr=False, compare=False)
+
+    @property
+    def better(self) -> tuple[int, ...]:
+        return () if self.grade in ("best", "already-lost") else self.solution.best_cells(self.position)
+
+    @cached_property
+    def reasons(self) -> tuple[Reason, ...]:
+        """What the move does, ending with what comes of it."""
+        solution, position = self.solution, self.position
+        deeds = _deeds(solution, position, self.cell)
+        if solution.game.result(position.play(self.cell)) in SIDES:
+            return deeds
+        if consequence := _consequence(solution, position, self.cell, self.better):
+            return (*deeds, consequence)
+        return deeds or (
+            Reason("keeps-win" if solution.outcome(position).value == position.mover else "holds"),
+        )
 
 
 def grade_of(solution: Solution, position: Position, cell: int) -> Grade:
@@ -44,14 +62,7 @@ def grade_of(solution: Solution, position: Position, cell: int) -> Grade:
 
 
 def graded(solution: Solution, position: Position, cell: int) -> GradedMove:
-    grade = grade_of(solution, position, cell)
-    better = () if grade in ("best", "already-lost") else solution.best_cells(position)
-    deeds = _deeds(solution, position, cell)
-    finished = solution.game.result(position.play(cell)) not in (None, "draw")
-    consequence = None if finished else _consequence(solution, position, cell, better)
-    quiet = Reason("keeps-win" if solution.outcome(position.play(cell)).value == position.mover else "holds")
-    reasons = (*deeds, consequence) if consequence else deeds or (quiet,)
-    return GradedMove(position, cell, grade, better, reasons)
+    return GradedMove(position, cell, grade_of(solution, position, cell), solution)
 
 
 def _deeds(solution: Solution, position: Position, cell: int) -> tuple[Reason, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any, Literal
 
 from ttt_analysis.analysis.grading import GradedMove
@@ -11,7 +11,7 @@ from ttt_analysis.analysis.patterns import Pattern
 from ttt_analysis.analysis.tree import Seat, Tree
 from ttt_analysis.game.position import Position
 from ttt_analysis.game.rules import Game
-from ttt_analysis.game.symmetry import canonical, canonical_move
+from ttt_analysis.game.symmetry import canonical, canonical_moves
 from ttt_analysis.players.player import Fault, HelperCheck
 from ttt_analysis.support.display import DrawsItself
 from ttt_analysis.support.errors import LimitError
@@ -42,8 +42,12 @@ class SeatAudit:
 
     def blunder_classes(self) -> list[list[GradedMove]]:
         classes: dict[tuple[Position, int], list[GradedMove]] = {}
-        for move in self.blunders:
-            classes.setdefault(canonical_move(self.tree.game, move.position, move.cell), []).append(move)
+        for position, group in groupby(self.blunders, key=lambda move: move.position):
+            moves = list(group)
+            for key, move in zip(
+                canonical_moves(self.tree.game, position, (move.cell for move in moves)), moves
+            ):
+                classes.setdefault(key, []).append(move)
         return list(classes.values())
 
     @property

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from ttt_analysis.game.position import EMPTY, Position, Side, cells_in, other
@@ -133,13 +133,28 @@ class Tree:
         if not losing:
             return Totals(won, drawn)
         if decision is None:
-            to_random = sum((totals.loss_to_random for _, totals in losing), Fraction(0)) / len(cells)
-            return Totals(won, drawn, lost, to_random, max(totals.loss_to_best for _, totals in losing))
-        to_random = sum(
-            (decision.moves[cell] * totals.loss_to_random for cell, totals in losing), Fraction(0)
-        )
-        to_best = sum((decision.moves[cell] * totals.loss_to_best for cell, totals in losing), Fraction(0))
+            to_random = _expected([(_share(len(cells)), totals.loss_to_random) for _, totals in losing])
+            return Totals(won, drawn, lost, to_random, max([totals.loss_to_best for _, totals in losing]))
+        to_random = _expected([(decision.moves[cell], totals.loss_to_random) for cell, totals in losing])
+        to_best = _expected([(decision.moves[cell], totals.loss_to_best) for cell, totals in losing])
         return Totals(won, drawn, lost, to_random, to_best)
+
+
+@cache
+def _share(choices: int) -> Fraction:
+    return Fraction(1, choices)
+
+
+def _expected(terms: list[tuple[Fraction, Fraction]]) -> Fraction:
+    """The sum of products, in whole numbers: Fraction would reduce after every step."""
+    top, bottom = 0, 1
+    for chance, value in terms:
+        (a, b), (c, d) = chance.as_integer_ratio(), value.as_integer_ratio()
+        top, bottom = top * b * d + a * c * bottom, bottom * b * d
+    return _reduced(top, bottom)
+
+
+_reduced = lru_cache(1 << 14)(Fraction)
 
 
 def grow_tree(game: Game, side: Side, decide: Decide, limit: int = MAX_POSITIONS) -> Tree:

@@ -1,5 +1,6 @@
 """The turns and reflections that map a board onto itself."""
 
+from collections.abc import Iterable
 from functools import cache
 
 from ttt_analysis.game.position import Position
@@ -56,5 +57,12 @@ def canonical(game: Game, position: Position) -> Position:
     return Position(*min([(symmetry.mask(x), symmetry.mask(o)) for symmetry in symmetries(game)]))
 
 
-def canonical_move(game: Game, position: Position, cell: int) -> tuple[Position, int]:
-    return min((symmetry.position(position), symmetry.cells[cell]) for symmetry in symmetries(game))
+def canonical_moves(game: Game, position: Position, cells: Iterable[int]) -> list[tuple[Position, int]]:
+    """For each cell, the one position and cell that stand for all images of that move."""
+    least = canonical(game, position)
+    turns = [
+        each
+        for each in symmetries(game)
+        if each.mask(position.x) == least.x and each.mask(position.o) == least.o
+    ]
+    return [(least, min([turn.cells[cell] for turn in turns])) for cell in cells]

@@ -7,6 +7,7 @@ The distance from 128 depends on the ply on which the game ends, not on the plie
 therefore the plain maximum (X to move) or minimum (O to move) of its children.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 from ttt_analysis.game.position import Value
@@ -30,6 +31,7 @@ def value_of(score: int) -> Value:
     return "draw" if score == DRAW else "x" if score > DRAW else "o"
 
 
-def outcome_of(game: Game, score: int, ply: int) -> Outcome:
-    last_ply = game.cells if score == DRAW else game.cells + 1 - abs(score - DRAW)
+@cache
+def outcome_of(cells: int, score: int, ply: int) -> Outcome:
+    last_ply = cells if score == DRAW else cells + 1 - abs(score - DRAW)
     return Outcome(value_of(score), last_ply - ply)

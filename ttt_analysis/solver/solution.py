@@ -25,6 +25,7 @@ class Solution(ABC, DrawsItself):
 
     def __init__(self, game: Game) -> None:
         self.game = game
+        self._best_cells: dict[Position, tuple[int, ...]] = {}
 
     def __repr__(self) -> str:
         return f"<Solution of {self.game}: {Labels(self.game).outcome(self.value, self.plies)}>"
@@ -92,12 +93,15 @@ class Solution(ABC, DrawsItself):
         return walk_census(self.game, lambda position: value_of(self.score(position)))
 
     def outcome(self, position: Position) -> Outcome:
-        return outcome_of(self.game, self.score(position), position.ply)
+        return outcome_of(self.game.cells, self.score(position), position.ply)
 
     def best_cells(self, position: Position) -> tuple[int, ...]:
         """The moves that win fastest, keep the draw, or lose slowest."""
-        score = self.score(position)
-        return tuple(cell for cell in self.game.moves(position) if self.score(position.play(cell)) == score)
+        if position not in self._best_cells:
+            score = self.score(position)
+            best = [cell for cell in self.game.moves(position) if self.score(position.play(cell)) == score]
+            self._best_cells[position] = tuple(best)
+        return self._best_cells[position]
 
     def best_line(self, position: Position) -> tuple[int, ...]:
         """Perfect play to the end, by the lowest best cell."""

@@ -14,7 +14,7 @@ from ttt_analysis.support.progress import Progress
 from ttt_analysis.support.words import counted, file_size
 from ttt_analysis.support.writing import check_folder
 
-# Bounds on what was measured over the boards in docs/performance.md.
+# With room to spare: 4x5 and 5x5 store about 0.1 bytes a position, and a thread holds two child blocks.
 _BYTES_PER_POSITION = 0.2
 _BLOCKS_PER_THREAD = 3
 _BYTES_PER_COLUMN = 300
