@@ -49,11 +49,11 @@ _PATTERNS = {
         "It fails in some orientations only: each board on which it blunders has a turned or mirrored "
         "twin that it gets right, perhaps by the luck of its tie-break."
     ),
-    "misses-blocks": "It does not always block: a line is left open by {count} of its blunders.",
-    "forks": "It blocks lines, but does not block forks: one is allowed by {count} of its blunders.",
+    "misses-blocks": "It does not always block a line ({count} of its blunders).",
+    "forks": "It blocks lines, but does not block forks ({count} of its blunders).",
     "horizon": "It plays as if it sees only {plies} ahead: it never errs within that, and does beyond it.",
     "slow-wins": (
-        "It does not prefer quicker wins: the win is put off by {count} of its moves. "
+        "It does not prefer quicker wins ({count} of its moves). "
         "That loses no game; scoring by depth cures it."
     ),
 }

@@ -42,11 +42,13 @@
   },
   contents: it => {
     v(1fr)
+    v(5mm)
     block(breakable: false, grid(
       columns: (auto, 1fr, 68mm), column-gutter: 6mm, align: horizon,
       board(it.board, calc.max(22mm, 6mm * calc.min(report.game.cols, 7))), text(8pt, fill: soft, it.text), outline(title: none, depth: 1),
     ))
-    pagebreak()
+    // Where a long first page has run over, the audit follows on.
+    context if here().page() == 1 { pagebreak() }
   },
   page: it => pagebreak(weak: true),
   heading: it => heading(level: it.level, it.text),
@@ -71,13 +73,13 @@
       board(card.board, if across == 3 { 17mm } else { 21mm }), text(8pt, card.text),
     ))))
   },
-  gallery: it => grid(columns: (1fr,) * 9, row-gutter: 3mm, ..it.boards.map(item => block(breakable: false, labelled(item, 16mm, 7.5pt)))),
+  gallery: it => grid(columns: (1fr,) * 9, row-gutter: 3mm, ..it.boards.map(item => block(breakable: false, labelled(item, 14mm, 7.5pt)))),
   strips: it => {
     let longest = calc.max(..it.strips.map(strip => strip.len()))
     let across = calc.min(calc.max(longest, 7), 9)
     let side = if it.large { 150mm / across } else if report.game.cols > 3 { 15mm } else { 12mm }
     for (index, strip) in it.strips.enumerate() {
-      block(breakable: false, spacing: 2.6mm, grid(
+      block(breakable: false, spacing: if longest > across { 7mm } else { 2.6mm }, grid(
         columns: if it.large { (0mm, 1fr) } else { (8mm, 1fr) }, align: horizon,
         if not it.large { text(8pt, fill: soft, str(index + 1)) },
         grid(columns: (1fr,) * across, row-gutter: 2mm, ..strip.map(item => labelled(item, side, if it.large { 9pt } else { 7pt }))),

@@ -24,7 +24,7 @@ class Influence:
         self.calls: set[str] = set()
         self.literals: list[object] = []
         self.cell_literals: list[object] = []
-        """Those that are compared with, or written to, an item of something."""
+        """Those that are compared with an item or a variable, or written to an item."""
         self.assigned: set[str] = set()
         self.namespaces: list[Any] = []
         """The modules' dicts, classes and functions in which state could be kept."""
@@ -134,7 +134,9 @@ class Influence:
                 sides = [node.left, *node.comparators]
             elif isinstance(node, ast.Assign):
                 sides = [*node.targets, node.value]
-            if isinstance(node, ast.Compare) or any(isinstance(side, ast.Subscript) for side in sides):
+            # What a length or a sum is compared with says nothing about a cell.
+            kinds = ast.Subscript | ast.Name if isinstance(node, ast.Compare) else ast.Subscript
+            if any(isinstance(side, kinds) for side in sides):
                 self.cell_literals += [found[0] for side in sides if (found := syntax.constant_of(side))]
 
     def _read_code(self, code: CodeType) -> None:
