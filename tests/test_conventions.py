@@ -39,6 +39,11 @@ WAYS = {
     "own numbers": (
         'def move(board):\n assert board[rules(board, "O", "X")].isdigit()\n return board[rules(board, "O", "X")]'
     ),
+    "own numbers, needed only in quiet positions": (
+        'def move(board):\n i = rules(board, "O", "X")\n'
+        " urgent = any(i in l and len({board[j] for j in l if j != i} & {'X', 'O'}) == 1 == len({board[j] for j in l if j != i}) for l in LINES)\n"
+        " return i if urgent else board[i]"
+    ),
     "global, exits on a win": (
         'board = {k: " " for k in range(1, 10)}\nbot, player = "O", "X"\n'
         "def comp_move():\n board[rules(list(board.values()), bot, player) + 1] = bot\n"

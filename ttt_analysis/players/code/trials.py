@@ -8,7 +8,7 @@ from ttt_analysis.game.tactics import tactics
 from ttt_analysis.solver.scores import value_of
 from ttt_analysis.solver.solution import Solution
 
-_FOR_LEGALITY = {2: 4, 3: 6, 4: 6}
+_FOR_LEGALITY = {2: 2, 3: 6, 4: 8, 5: 4}
 _FOR_PLAY = {3: 10, 4: 14, 5: 14, 6: 8}
 """How many are taken with each number of free cells."""
 _RANDOM_GAMES = 400
@@ -39,13 +39,15 @@ def trials(solution: Solution) -> tuple[list[Trial], list[Trial]]:
     def take(wanted: dict[int, int]) -> list[Trial]:
         chosen = []
         for free, count in wanted.items():
-            found = [
-                _trial(solution, position) for position in list(by_free.get(free + extra, ()))[: 6 * count]
-            ]
-            found.sort(key=lambda trial: len(trial.sound) == free + extra)
-            chosen += found[:count]
-            for trial in found[:count]:
-                del by_free[free + extra][trial.position]
+            pool = by_free.get(free + extra, {})
+            found = [_trial(solution, position) for position in list(pool)[: 12 * count]]
+            # Quiet positions matter too: they run the code that a win or a block never reaches.
+            quiet = [trial for trial in found if not trial.urgent][: count // 2]
+            rest = [trial for trial in found if trial not in quiet]
+            rest.sort(key=lambda trial: len(trial.sound) == free + extra)
+            for trial in (quiet + rest)[:count]:
+                chosen.append(trial)
+                del pool[trial.position]
         return chosen
 
     late = take(_FOR_LEGALITY) or [_trial(solution, EMPTY)]
