@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import pickle
@@ -6,9 +7,13 @@ from collections import defaultdict
 import numpy as np
 import pytest
 from conftest import games, refusal, verdicts
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from oracle import CLASSIC, FIVE_RULE_GAMES, five_rules, free, mover
 
-from ttt_analysis import Game, audit
+from ttt_analysis import Game, InputError, audit
+from ttt_analysis.game.position import Position
+from ttt_analysis.players.catalogue import open_player
 
 BOARDS = [Game().marks(position) for position in Game().positions()]
 MOVES = {board: five_rules(board) for board in BOARDS if not CLASSIC.result(board)}
@@ -124,6 +129,26 @@ def test_a_move_with_no_entry_may_be_played(tmp_path):
         return save(tmp_path / "q.json", {board: {cell: worth} for board, cell in MOVES.items()})
 
     assert [audit(sparse(worth)).verdicts["first"] for worth in (0.5, -0.5)] == ["unbeatable", "beatable"]
+
+
+KEYS = st.sampled_from(
+    ["X........", "XO.......", "100000000", "('X........', 4)", "4", "move", "board", "value", "(1, 2)"]
+)
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers(-2, 10) | st.floats() | KEYS | st.text("a1,( ", max_size=3),
+    lambda inner: st.lists(inner, max_size=9) | st.dictionaries(KEYS, inner, max_size=3),
+    max_leaves=12,
+)
+
+
+@settings(max_examples=600)
+@given(JSON)
+def test_any_json_gives_a_player_or_our_own_error(classic, tmp_path_factory, data):
+    path = tmp_path_factory.getbasetemp() / "any.json"
+    path.write_text(json.dumps(data))
+    with contextlib.suppress(InputError):
+        decision = open_player(path, classic).decision(Position.from_marks("X........"))
+        assert decision.fault or sum(decision.moves.values()) == 1
 
 
 class Payload:

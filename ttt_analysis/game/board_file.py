@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from ttt_analysis.game.board_reader import Board, read_board, symbol_of
@@ -14,7 +14,6 @@ from ttt_analysis.support.reading import csv_rows
 Row = tuple[int, list[str]]
 Entry = tuple[int, object]
 """A line number, and what should be a board."""
-Picker = Callable[[list[str]], object]
 
 _BOARD_HEADING = re.compile(r"board|position|state|grid|key|fen", re.I)
 _OTHER_HEADING = re.compile(

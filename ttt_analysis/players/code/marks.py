@@ -69,6 +69,10 @@ def _pairs(facts: Facts, options: PlayerOptions) -> dict[Pair, int]:
         given = [parse_value(mark.strip()) for mark in options.marks.split(",")]
         if len(given) != 2 or given[0] == given[1]:
             raise InputError(f"--marks takes two different marks, as in X,O or 1,-1, not {options.marks!r}.")
+        if options.empty is not None and parse_value(options.empty) in given:
+            raise InputError(
+                f"--empty {options.empty} is also one of the marks. Give three different values."
+            )
         return {(given[0], given[1]): NAMED}
     found = [(pair, NAMED) for pair in _named_pairs(facts)]
     found += [(pair, STRINGS) for pair in _LETTERS if set(pair) <= set(facts.literals)]

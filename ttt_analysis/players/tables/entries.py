@@ -54,11 +54,18 @@ class TableReader:
         entries = list(
             self._records(data) if isinstance(data, list) else self._mapping(self._unwrapped(data))
         )
+        entries = [entry for entry in entries if entry.move is not None or entry.value is not None]
         form = dense, dense or self._numbered
         if not entries:
             raise UnreadableError(f"{self._name} holds no positions.")
         if all(entry.move is not None for entry in entries):
-            return Table("moves" if entries[0].value is None else "Q-values", entries, *form)
+            return Table(
+                "moves" if all(entry.value is None for entry in entries) else "Q-values", entries, *form
+            )
+        if any(entry.move is not None for entry in entries):
+            raise UnreadableError(
+                f"{self._name} mixes kinds of entry. Give every board a move, or values for moves."
+            )
         values = {entry.value for entry in entries if entry.value is not None}
         if self._are_moves(entries, values):
             moves = [
@@ -74,7 +81,7 @@ class TableReader:
         sizes.
         """
         cells = all(value.is_integer() and -1 <= value <= self._game.cells for value in values)
-        return cells and (max(values, default=0) > 2 or len(entries) < 4)
+        return cells and max(values) > (2 if len(entries) > 3 else 0)
 
     def _indexed(self, rows: Any) -> dict[object, Any]:
         keys = list(product("012", repeat=self._game.cells))
@@ -118,14 +125,16 @@ class TableReader:
                 )
         elif isinstance(stored, list | tuple | set):
             flat = [leaf for item in stored for leaf in (item if isinstance(item, list) else [item])]
-            if len(flat) == self._game.cells and (isinstance(flat[0], float) or len(set(flat)) < len(flat)):
+            if len(flat) == self._game.cells and (
+                isinstance(flat[0], float) or len(set(map(str, flat))) < len(flat)
+            ):
                 yield from ((cell, self._number(value, key)) for cell, value in enumerate(flat))
             elif (
                 len(stored) == 2 == len(flat)
                 and isinstance(stored, list | tuple)
                 and not isinstance(stored[0], tuple)
             ):
-                yield (int(stored[0]), int(stored[1])), None
+                yield self._move(stored, key), None
             else:
                 yield from ((self._move(move, key), None) for move in stored)
         elif isinstance(stored, str) and isinstance(pair := literal(stored), tuple | list):

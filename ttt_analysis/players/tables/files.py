@@ -79,6 +79,8 @@ def load_table(path: Path, game: Game) -> Any:
         if ending == ".json":
             return json.loads(text)
         if ending == ".npy":
+            if not data.startswith(b"\x93NUMPY"):
+                raise UnreadableError("it is not a NumPy file")
             import numpy as np
 
             return np.load(io.BytesIO(data), allow_pickle=False)

@@ -41,9 +41,7 @@ class Keys:
 
 
 def read_keys(table: Table, name: str, options: PlayerOptions) -> Keys:
-    boards = {entry.symbols for entry in table.entries if _is_informative(entry, table)} or {
-        table.entries[0].symbols
-    }
+    boards = {entry.symbols for entry in table.entries if _is_informative(entry, table)}
     used = {symbol for entry in table.entries for symbol in entry.symbols}
     empty = (
         symbol_of(options.empty.replace("space", " "))
