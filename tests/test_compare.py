@@ -1,6 +1,8 @@
 import csv
+from fractions import Fraction
 
 from conftest import AIS, cli, cli_json, verdicts
+from oracle import CLASSIC, five_rules, free, mover, play
 from sources import RULES
 
 
@@ -11,6 +13,38 @@ def test_head_to_head_is_exact():
     assert chances[0, 3]["x"] == "4/315"
     assert chances[2, 3]["o"] == chances[0, 2]["x"] == "0"
     assert [(each["rank"], each["ai"]) for each in document["ranking"]] == [(1, 2), (2, 3), (3, 0), (3, 1)]
+
+
+def test_head_to_head_with_uneven_chances_and_faults_matches_plain_recursion(write):
+    source = """import random
+def move(board):
+    free = [cell for cell in range(9) if board[cell] == " "]
+    draw = random.randrange(7)
+    if draw == 0 and len(free) == 4:
+        raise ValueError
+    return free[0] if draw < 3 else free[-1]
+"""
+
+    def uneven(board):
+        cells = free(board)
+        return [(cells[0], Fraction(2 if len(cells) == 4 else 3, 7)), (cells[-1], Fraction(4, 7))]
+
+    def chance(value, players, board="." * 9):
+        if result := CLASSIC.result(board):
+            return Fraction(result == value)
+        moves = players[mover(board)](board)
+        return sum(share * chance(value, players, play(board, cell)) for cell, share in moves)
+
+    policies = [uneven, uneven, lambda board: [(five_rules(board), 1)]]
+    path = write("uneven.py", source)
+    pairings = cli_json("compare", path, path, "heuristic")["head_to_head"]
+    assert len(pairings) == 6
+    for pairing in pairings:
+        players = {side: policies[pairing[side]] for side in "xo"}
+        expected = {value: chance(value, players) for value in ("x", "o", "draw")}
+        assert {value: Fraction(text) for value, text in pairing["probability"].items()} == expected
+        assert Fraction(pairing.get("fault", 0)) == 1 - sum(expected.values())
+    assert any("fault" in pairing for pairing in pairings)
 
 
 def test_a_folder_with_broken_files_gives_a_safe_gradebook(write, tmp_path, monkeypatch):

@@ -1,15 +1,14 @@
-"""Auditing many AIs, ranking them, and playing them against each other exactly."""
+"""Auditing many AIs and ranking them."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from fractions import Fraction
 
 from ttt_analysis.analysis.audit import audit_player
+from ttt_analysis.analysis.head_to_head import head_to_head
 from ttt_analysis.analysis.results import DEFAULT_MAX_PATHS, Audit, SkippedSeat
-from ttt_analysis.analysis.tree import MAX_POSITIONS, SIDE_OF, Seat, Tree
-from ttt_analysis.game.position import EMPTY, VALUES, Position, Value
+from ttt_analysis.analysis.tree import MAX_POSITIONS, SIDE_OF, Seat
 from ttt_analysis.players.catalogue import open_player
 from ttt_analysis.players.options import PlayerOptions
 from ttt_analysis.solver.solution import Solution
@@ -22,21 +21,8 @@ _BEST_FIRST = ("unbeatable", "no-loss-found", "faulty", "beatable", "skipped")
 
 
 @dataclass(frozen=True)
-class Pairing:
-    x: int
-    o: int
-    chances: dict[Value, Fraction] | None
-    """None where a player's choices were sampled. Faults take what is left of 1."""
-
-    @property
-    def fault(self) -> Fraction:
-        return 1 - sum(self.chances.values(), Fraction(0)) if self.chances else Fraction(0)
-
-
-@dataclass(frozen=True)
 class Comparison:
     audits: tuple[Audit, ...]
-    pairings: tuple[Pairing, ...]
 
     def ranking(self) -> list[tuple[int, int]]:
         """Rank and index, best first. Equals share a rank."""
@@ -44,21 +30,12 @@ class Comparison:
         ordered = sorted(merits)
         return sorted((ordered.index(merit) + 1, index) for index, merit in enumerate(merits))
 
-    def to_dict(self, max_paths: int = DEFAULT_MAX_PATHS) -> dict[str, object]:
+    def to_dict(self, max_paths: int = DEFAULT_MAX_PATHS, progress: Progress = SILENT) -> dict[str, object]:
+        pairings = head_to_head(dict(enumerate(self.audits)), progress)
         return {
             "ais": [audit.to_dict(max_paths) for audit in self.audits],
             "ranking": [{"rank": rank, "ai": index} for rank, index in self.ranking()],
-            "head_to_head": [
-                {
-                    "x": pairing.x,
-                    "o": pairing.o,
-                    "probability": {value: str(chance) for value, chance in pairing.chances.items()}
-                    if pairing.chances
-                    else None,
-                    **({"fault": str(pairing.fault)} if pairing.fault else {}),
-                }
-                for pairing in self.pairings
-            ],
+            "head_to_head": [pairing.to_dict() for pairing in pairings],
         }
 
 
@@ -90,36 +67,7 @@ def compare(
         audits = tuple(executor.map(attempt, names))
     finally:
         executor.shutdown(wait=False, cancel_futures=True)
-    return Comparison(audits, _pairings(audits))
-
-
-def _pairings(audits: Sequence[Audit]) -> tuple[Pairing, ...]:
-    firsts, seconds = (
-        {n: audit.audited[seat] for n, audit in enumerate(audits) if seat in audit.audited}
-        for seat in SIDE_OF
-    )
-    return tuple(
-        Pairing(x, o, None if first.sampled or second.sampled else _play_out(first.tree, second.tree))
-        for x, first in firsts.items()
-        for o, second in seconds.items()
-        if x != o
-    )
-
-
-def _play_out(first: Tree, second: Tree) -> dict[Value, Fraction]:
-    """Each audit covered every opponent, so the two trees already hold all the answers."""
-    chances = dict.fromkeys(VALUES, Fraction(0))
-    tier = {EMPTY: Fraction(1)}
-    while tier:
-        following: dict[Position, Fraction] = defaultdict(Fraction)
-        for position, chance in tier.items():
-            if result := first.game.result(position):
-                chances[result] += chance
-                continue
-            for cell, share in (first if position.mover == "x" else second).decisions[position].moves.items():
-                following[position.play(cell)] += chance * share
-        tier = following
-    return chances
+    return Comparison(audits)
 
 
 def _merit(audit: Audit) -> tuple[list[int], Fraction, Fraction, int]:

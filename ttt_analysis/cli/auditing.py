@@ -92,7 +92,9 @@ def compare(
         write_file(gradebook, spreadsheet.gradebook(result, labels))
         output.note(f"Wrote {gradebook}.")
     if as_json:
-        output.print_json(result.to_dict(DEFAULT_MAX_PATHS if max_paths is None else max_paths))
+        with output.progress() as progress:
+            document = result.to_dict(DEFAULT_MAX_PATHS if max_paths is None else max_paths, progress)
+        output.print_json(document)
     else:
         with output.verdict_survives_closed_pipe():
             show_comparison(output.stdout(), result)

@@ -3,7 +3,8 @@
 from rich.console import Console
 from rich.table import Table
 
-from ttt_analysis.analysis.comparison import Comparison, Pairing
+from ttt_analysis.analysis.comparison import Comparison
+from ttt_analysis.analysis.head_to_head import Pairing, head_to_head
 from ttt_analysis.analysis.results import SeatAudit, SkippedSeat
 from ttt_analysis.game.position import VALUES
 from ttt_analysis.support.words import percent
@@ -30,10 +31,11 @@ def show_comparison(console: Console, comparison: Comparison) -> None:
         ]
         table.add_row(str(rank), parts.plain(audits[index].ai), *cells)
     console.print(table)
-    if comparison.pairings:
-        players = [index for _, index in ranking if audits[index].audited]
+    players = [index for _, index in ranking if audits[index].audited]
+    shown = players[:_HEAD_TO_HEAD_SHOWN]
+    if pairings := head_to_head({index: audits[index] for index in shown}):
         parts.heading(console, "Head to head", "the row plays X and the column O; = is a draw")
-        console.print(_head_to_head(comparison, players[:_HEAD_TO_HEAD_SHOWN]))
+        console.print(_pairing_table(comparison, shown, pairings))
         parts.and_more(
             console, len(players) - _HEAD_TO_HEAD_SHOWN, "--json holds every pairing, as fractions."
         )
@@ -46,15 +48,15 @@ def _loss(seat: SeatAudit | SkippedSeat) -> str:
     return "sampled" if seat.sampled else percent(seat.tree.totals.loss_to_random)
 
 
-def _head_to_head(comparison: Comparison, players: list[int]) -> Table:
-    pairings = {(pairing.x, pairing.o): pairing for pairing in comparison.pairings}
+def _pairing_table(comparison: Comparison, players: list[int], pairings: list[Pairing]) -> Table:
+    by_players = {(pairing.x, pairing.o): pairing for pairing in pairings}
     letters = "ABCDEFGH"[: len(players)]
     table = parts.table("", "", *letters)
     for column in table.columns[2:]:
         column.no_wrap = True
     for letter, x in zip(letters, players):
         table.add_row(
-            letter, parts.plain(comparison.audits[x].ai), *(_result(pairings.get((x, o))) for o in players)
+            letter, parts.plain(comparison.audits[x].ai), *(_result(by_players.get((x, o))) for o in players)
         )
     return table
 
