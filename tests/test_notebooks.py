@@ -1,3 +1,6 @@
+import re
+from base64 import b64decode
+
 import nbformat
 import pytest
 from conftest import ROOT
@@ -20,14 +23,17 @@ def test_notebooks_run_and_print_what_is_committed(path):
 
 
 def test_results_draw_themselves(classic):
-    assert "X in 4" in classic["X...O...X"]._repr_html_()
+    (image,) = re.findall(r'<img [^>]*base64,([^"]+)"', classic["X...O...X"]._repr_html_())
+    assert b64decode(image).count(b"X in 4") == 2
     assert "255,168" in classic._repr_html_()
 
     def marked_up(board):
         return board.index(" ")
 
     marked_up.__name__ = "<b>"
-    assert "&lt;b&gt; can be beaten" in audit(marked_up)._repr_html_()
+    page = audit(marked_up)._repr_html_()
+    assert "&lt;b&gt; can be beaten" in page
+    assert "<img" in page and "<svg" not in page  # Jupyter would strip inline SVG until it trusts the file.
 
 
 def test_the_explorer():

@@ -1,12 +1,14 @@
 """Positions, solutions and audits as HTML, for Jupyter."""
 
+from base64 import b64encode
 from collections.abc import Iterable
 from html import escape
+from typing import Any
 
 from ttt_analysis.analysis.results import Audit, SeatAudit
 from ttt_analysis.game.board_reader import Board
 from ttt_analysis.game.notation import Labels
-from ttt_analysis.game.position import EMPTY, positions_along
+from ttt_analysis.game.position import EMPTY, Position, positions_along
 from ttt_analysis.solver.evaluation import Evaluation
 from ttt_analysis.solver.solution import Solution
 from ttt_analysis.support.words import counted, printable
@@ -33,6 +35,12 @@ def _text(text: str, tag: str = "p") -> str:
     return f"<{tag}>{escape(printable(text))}</{tag}>"
 
 
+def _board(position: Position, labels: Labels, *marks: Any, **style: Any) -> str:
+    """As an image, because Jupyter strips inline SVG from a notebook that it does not yet trust."""
+    data = b64encode(board_svg(position, labels, *marks, **style).encode()).decode()
+    return f'<img style="margin:0" alt="{labels.board(position)}" src="data:image/svg+xml;base64,{data}">'
+
+
 def _row(items: Iterable[str]) -> str:
     return (
         '<div style="display:flex;flex-wrap:wrap;gap:10px;align-items:center;margin:6px '
@@ -50,7 +58,7 @@ def _valued_board(evaluation: Evaluation) -> str:
         move.cell: (phrases.worth(move.value, move.plies), TINTS[move.value]) for move in evaluation.moves
     }
     position, first = evaluation.source
-    return board_svg(position, Labels(evaluation.game, first=first), notes=notes, cell_pixels=48)
+    return _board(position, Labels(evaluation.game, first=first), notes=notes, cell_pixels=48)
 
 
 def _solution(solution: Solution) -> str:
@@ -71,7 +79,7 @@ def _audit(audit: Audit) -> str:
     notes = phrases.coverage(audit) + phrases.premises(audit)
     parts = [_text(phrases.verdict(audit), "strong"), _text(" ".join(notes))]
     parts += [
-        _row([board_svg(check.example, labels, cell_pixels=24), _text(phrases.helper(check))])
+        _row([_board(check.example, labels, cell_pixels=24), _text(phrases.helper(check))])
         for check in audit.helpers
         if check.example is not None
     ]
@@ -91,15 +99,14 @@ def _findings(seat: SeatAudit, labels: Labels) -> Iterable[str]:
         yield _text(f"The shortest game that beats it: {' '.join(writer.moves(path))}")
         steps = enumerate(zip(positions_along(path)[1:], path))
         yield _row(
-            board_svg(position, labels, cell, ply in marked, cell_pixels=22)
-            for ply, (position, cell) in steps
+            _board(position, labels, cell, ply in marked, cell_pixels=22) for ply, (position, cell) in steps
         )
     classes = seat.blunder_classes()
     for move, *_ in classes[:_MISTAKES_SHOWN]:
-        drawn = board_svg(move.position.play(move.cell), labels, move.cell, True, move.better, cell_pixels=24)
+        drawn = _board(move.position.play(move.cell), labels, move.cell, True, move.better, cell_pixels=24)
         yield _row([drawn, _text(phrases.mistake(move, seat, labels))])
     if len(classes) > _MISTAKES_SHOWN:
         yield _text(f"There are {counted(len(classes) - _MISTAKES_SHOWN, 'more blunder')}, up to symmetry.")
     for position, fault in list(seat.faults.items())[:_MISTAKES_SHOWN]:
-        yield _row([board_svg(position, labels, cell_pixels=24), _text(f"{fault.kind}: {fault.message}")])
+        yield _row([_board(position, labels, cell_pixels=24), _text(f"{fault.kind}: {fault.message}")])
     yield _text(phrases.patch_summary(seat))
