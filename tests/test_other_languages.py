@@ -59,6 +59,30 @@ def test_kinds_of_javascript(name, write):
         ("const { random } = Math;", "random() < 1e-9", "beatable"),
         ("const mood = Math.random();", "mood === 0.5", "no-loss-found"),
         ("let calls = 0;", "++calls === 1e9", "no-loss-found"),
+        ("const tick = ((n) => () => ++n)(0);", "tick() === 1e9", "no-loss-found"),
+        (
+            "const ticks = (function* () { for (let n = 0; ; ) yield n++; })();",
+            "ticks.next().value === 1e9",
+            "no-loss-found",
+        ),
+        (
+            "class C { #n = 0; tick() { return ++this.#n; } } const c = new C();",
+            "c.tick() === 1e9",
+            "no-loss-found",
+        ),
+        ("class C { late() { return Date.now() === 5; } } const c = new C();", "c.late()", "no-loss-found"),
+        ("", 'document.getElementById("level").value === "easy"', "no-loss-found"),
+        ("", '$("#level").val() === "easy"', "no-loss-found"),
+        ("", 'localStorage.getItem("wins") === "5"', "no-loss-found"),
+        ('const easy = document.getElementById("easy").checked === true;', "easy", "no-loss-found"),
+        ('const log = document.getElementById("log");', '(log.innerHTML += "!") === 5', "unbeatable"),
+        ('const who = document.getElementById("name").value;', "false", "unbeatable"),
+        (
+            "const size = ((memo) => (key) => (memo[key] ??= key.length))({});",
+            "size(board.join()) < 0",
+            "unbeatable",
+        ),
+        ('const { format, inspect } = require("node:util");', "format(inspect(board)) === 5", "unbeatable"),
         ("", "Date.now() === 5", "no-loss-found"),
         ("", 'require("crypto").randomInt(1e9) === 5', "no-loss-found"),
         (
@@ -72,6 +96,15 @@ def test_javascript_is_proved_only_when_it_can_be(setup, condition, verdict, wri
     source = f"""{setup}\nconst AI = "O";\nfunction move(board) {{
         return ({condition}) ? board.findIndex((c) => c !== "X" && c !== "O") : rules(board, AI, "X"); }}"""
     assert audit(write("game.js", JS_RULES + source) + ":move", seat="first").verdicts["first"] == verdict
+
+
+@needs_node
+@pytest.mark.parametrize(("step", "verdict"), [("++calls", "no-loss-found"), ("calls", "unbeatable")])
+def test_state_in_another_module_is_noticed(step, verdict, write):
+    write("mood.mjs", f"let calls = 0;\nexport const tired = () => {step} === 1e9;")
+    source = 'const AI = "O";\nexport function move(board) { return tired() ? 99 : rules(board, AI, "X"); }'
+    path = write("game.mjs", 'import { tired } from "./mood.mjs";' + JS_RULES + source)
+    assert audit(path + ":move", seat="first").verdicts["first"] == verdict
 
 
 @needs_node

@@ -3,6 +3,7 @@
 import os
 import random
 import runpy
+import socket
 
 import numpy as np
 import pytest
@@ -44,6 +45,17 @@ UNPROVABLE = {
     "urandom": ("import os", "os.urandom(4) == b'evil'"),
     "wide": ("import random", "random.randrange(10**9) == 12345"),
     "clock": ("import time", "int(time.time()) % 100000 == 5"),
+    "weekday": ("import time", "time.strftime('%A') == 'Someday'"),
+    "database": (
+        "import sqlite3\ndb = sqlite3.connect(':memory:')",
+        "db.execute('select random()').fetchone() == (5,)",
+    ),
+    "a file": (
+        "import pathlib\nkept = pathlib.Path(__file__).with_name('mood')",
+        "kept.write_text('calm') and kept.read_text() == 'tired'",
+    ),
+    "the environment": ("import os", "os.putenv('TTT_MOOD', 'calm')"),
+    "another program": ("import subprocess", "trap(board) and subprocess.call('exit 0', shell=True)"),
     "counter": ("calls = [0]\ndef tick():\n calls[0] += 1\n return calls[0]", "tick() == 10**6"),
     "global counter": ("n = 0\ndef tick():\n global n\n n += 1\n return n", "tick() == 10**6"),
     "a flag set late": (
@@ -103,6 +115,14 @@ def test_sampling_tries_the_ends_of_the_range(condition, write):
     assert second_seat(slipping(write, "import random", condition) + ":move")["verdict"] == "beatable"
 
 
+def test_an_ai_that_asks_a_server_is_never_proved(write):
+    with socket.create_server(("127.0.0.1", 0), backlog=1000) as server:
+        condition = f"trap(board) and socket.create_connection({server.getsockname()}).close()"
+        assert (
+            second_seat(slipping(write, "import socket", condition) + ":move")["verdict"] == "no-loss-found"
+        )
+
+
 def test_the_patch_of_a_sampled_ai_is_no_proof(write):
     seat = second_seat(slipping(write, "import random", "True") + ":move")
     assert seat["patch_proved"]
@@ -150,8 +170,19 @@ def test_answers_that_differ_between_processes_are_never_proved(write):
         "import random\nmemo = {}\ndef move(board, mark):\n cell = random.choice(good(board, mark))\n"
         " return memo.setdefault((*board, cell), cell)",
         "options = []\ndef move(board, mark):\n global options\n options = good(board, mark)\n return options[0]",
+        "import os\nos.putenv('TTT_MOOD', 'calm')\ndef move(board, mark):\n with open(__file__) as table, open(__file__ + '.log', 'a') as log:\n"
+        "  log.write(table.read(1))\n return good(board, mark)[0]",
     ],
-    ids=["ties", "constant seed", "who starts", "statistics", "memo", "memo filled by chance", "scratch"],
+    ids=[
+        "ties",
+        "constant seed",
+        "who starts",
+        "statistics",
+        "memo",
+        "memo filled by chance",
+        "scratch",
+        "table and log",
+    ],
 )
 def test_harmless_chance_and_state_still_give_a_proof(source, write):
     assert [seat["verdict"] for seat in both_ways(write("game.py", SEARCH + source))] == ["unbeatable"] * 2

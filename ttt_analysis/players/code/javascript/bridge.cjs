@@ -1,7 +1,8 @@
 // The JavaScript worker: one JSON request a line in, one JSON reply a line out.
 "use strict";
 const vm = require("node:vm");
-const { load, scopes } = require("./loader.cjs");
+const { gatherDoubts, SCRATCH } = require("./doubts.cjs");
+const { load, page, scopes } = require("./loader.cjs");
 const { survey, gatherFacts, Influence } = require("./facts.cjs");
 const { buildBoard, plain } = require("./values.cjs");
 
@@ -9,7 +10,7 @@ const { stringify, parse } = JSON;
 const SMALL = 64, SAMPLING_MS = 250, FEWEST_SAMPLES = 3, EXTREME_DRAWS = 8, STUCK_DRAWS = 300000;
 const STARTS_AGAIN = /^((reset|restart)_?(board|game)|new_?game|play_?again)$/i;
 const chance = { draws: 0, state: 1, extreme: null, impatient: false };
-let file, source, target, influence, baseline, drewWhileLoading, isAsync;
+let file, source, target, influence, baseline, drewWhileLoading, readWhileLoading, isAsync;
 const instances = new Map();
 
 class Stuck extends Error {}
@@ -176,6 +177,7 @@ const operations = {
     source = request.text;
     const skipped = await load(file, source, request.timeout);
     drewWhileLoading = chance.draws > 0;
+    readWhileLoading = page.takeReadings();
     return { functions: survey(source), skipped };
   },
 
@@ -200,7 +202,10 @@ const operations = {
     return {};
   },
 
-  describe: () => gatherFacts(source, target, influence, drewWhileLoading),
+  describe: () => ({
+    ...gatherFacts(source, target, influence),
+    doubts: gatherDoubts(source, target, influence, drewWhileLoading, readWhileLoading),
+  }),
 
   async call(request) {
     const { call, timeout } = request;
@@ -224,6 +229,7 @@ const operations = {
     };
 
     if (request.fresh) reset();
+    page.takeReadings();
     const before = request.follow && !request.trial && state(call);
     await once(null);
     const drew = chance.draws > 0, after = before && state(call);
@@ -232,7 +238,7 @@ const operations = {
       await run(call, timeout);
       const latched = (name) =>
         before.has(name) && before.get(name) !== after.get(name) && typeof scopes.get(name) !== "object" &&
-        scopes.find(name) && influence.reads(name) && !/best|choice|chosen/i.test(name);
+        scopes.find(name) && influence.reads(name) && !SCRATCH.test(name);
       const name = changedName(after, state(call)) ?? [...after.keys()].find(latched);
       if (name) doubt = `it keeps state between calls, in ${name}`;
     }
@@ -240,6 +246,7 @@ const operations = {
     for (const extreme of [2 ** -53, 1 - 2 ** -53]) if (drew && wanted()) await once(extreme);
     if (drew && !isAsync && !request.history && wanted()) runMany(call, timeout, wanted, keep);
     while (drew && wanted()) await once(null);
+    if (page.takeReadings().length) doubt ??= "it reads a value from its page, which is not open";
     return {
       outcomes: [...outcomes.values()].map((outcome) => ({ ...outcome, chance: `1/${outcomes.size}` })),
       sampled: drew ? "it uses Math.random, or another source of chance" : null,

@@ -1,17 +1,10 @@
 // What a JavaScript AI's source and values say about how it is called. ../facts.py defines each field.
-// Node has no parser to offer, so this reads the text of functions.
 "use strict";
 const { scopes, isStub } = require("./loader.cjs");
+const { NAME, escaped, isOwnFunction, matches, meaningful, uncommented, unique } = require("./text.cjs");
 const { plain } = require("./values.cjs");
 
-const STRING_OR_COMMENT = /(["'`])(?:\\.|(?!\1)[^\\\n])*\1|\/\/.*|\/\*[\s\S]*?\*\//g;
-const NAME = /[A-Za-z_$][\w$]*/g;
-const uncommented = (text) => text.replace(STRING_OR_COMMENT, (all, quote) => (quote ? all : " "));
-const unique = (items) => [...new Set(items)];
-const matches = (text, pattern, group = 1) => [...text.matchAll(pattern)].map((match) => match[group]);
-const escaped = (name) => name.replaceAll("$", "\\$");
 const strings = (text) => unique(matches(text, /(["'`])((?:(?!\1).)*)\1/g, 2).filter((each) => each.length <= 9));
-const isOwnFunction = (value) => typeof value === "function" && !isStub(value) && !String(value).includes("[native code]");
 const declared = (source) =>
   unique(uncommented(source).match(NAME) ?? []).filter(
     (name) => scopes.find(name) && !/^(require|module|exports|arguments|this|true|false|null|__\w+)$/.test(name) &&
@@ -88,18 +81,12 @@ class Influence {
       if (typeof value !== "function") this.variables.push(name);
       for (const action of code) {
         this.sources.push(String(action));
-        (Influence.meaningful(String(action)).match(NAME) ?? []).forEach(enter);
+        (meaningful(String(action)).match(NAME) ?? []).forEach(enter);
       }
     };
     enter(target.split(".")[0]);
-    this.text = this.sources.map(Influence.meaningful).join("\n");
+    this.text = this.sources.map(meaningful).join("\n");
     this.variables = this.variables.filter((name) => !/^(this|arguments|true|false|null|require|module|exports)$/.test(name));
-  }
-
-  static meaningful(text) {
-    return uncommented(text)
-      .replace(/console\.\w+\(.*\)/g, "")
-      .replace(/(?<=^|[;{}])\s*(?:[\w$.]+\s*(?:\+\+|--|[-+]=\s*\d+)|(?:\+\+|--)[\w$.]+)\s*(?=;|$)/gm, "");
   }
 
   reads(name) {
@@ -107,7 +94,7 @@ class Influence {
   }
 }
 
-function gatherFacts(source, target, influence, drewWhileLoading) {
+function gatherFacts(source, target, influence) {
   const [first, method] = target.split(".");
   const owner = scopes.get(first);
   const isClass = method && typeof owner === "function" && Boolean(owner.prototype?.[method]);
@@ -141,16 +128,6 @@ function gatherFacts(source, target, influence, drewWhileLoading) {
   const read = values.filter(([name]) => influence.reads(last(name))).flatMap(([, value]) => [value].flat(2));
   const parameters = parametersOf(action);
   const ordinary = (name) => name in Array.prototype || name in String.prototype;
-  const doubts = [];
-  if (/\bDate\b|performance\.now|hrtime/.test(influence.text.replace(/(?:const|let|var)\s+([\w$]+)\s*=.*(?:Date|performance).*/g,
-    (line, name) => (influence.text.split(name).length > 2 ? line : "")))) doubts.push(["", "its moves may depend on the clock"]);
-  if (drewWhileLoading) {
-    const fixed = (name) => new RegExp(`${escaped(name)}\\s*=\\s*(?:["'\\d]|\\[[^(]*?\\]\\s*;)`).test(file) && !changes(name) &&
-      !new RegExp(`${escaped(name)}\\.sort|shuffle\\w*\\(\\s*${escaped(name)}|${escaped(name)}\\[[^\\]]*\\]\\s*=[^=]`, "i").test(file);
-    for (const name of influence.variables.filter((each) => !fixed(each))) {
-      doubts.push([name, `${name} may be drawn at random while the file loads`]);
-    }
-  }
   return {
     parameters: withPassed(parameters, method ?? first),
     init: isClass ? withPassed(parametersOf(owner), first) : null,
@@ -179,7 +156,6 @@ function gatherFacts(source, target, influence, drewWhileLoading) {
     ])),
     uses_numpy: false,
     language: "javascript",
-    doubts,
   };
 }
 

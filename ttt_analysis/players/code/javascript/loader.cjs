@@ -8,7 +8,7 @@ const vm = require("node:vm");
 // A direct eval sees the scope it was written in, so this line opens that scope to us.
 const HOOK = ";globalThis.__tttScope((__code, __value) => eval(__code));";
 const PAGE_GLOBALS = `document location navigator history screen localStorage sessionStorage alert confirm prompt
-  addEventListener removeEventListener getComputedStyle matchMedia fetch Audio Image HTMLElement`.split(/\s+/);
+  addEventListener removeEventListener getComputedStyle matchMedia fetch Audio Image HTMLElement $ jQuery`.split(/\s+/);
 const INTERACTIVE_MODULES = /^(node:)?(readline|readline\/promises|readline-sync|prompt-sync|prompt|inquirer)$/;
 const MOST_UNKNOWN_GLOBALS = 20, MOST_TIMERS = 50;
 
@@ -70,6 +70,16 @@ function refill(container, contents) {
   }
 }
 
+// What the script asked of the page, such as a difficulty. We cannot know the answer.
+const PAGE_VALUES = /^(value|valueAsNumber|checked|selected|selectedIndex|innerText|innerHTML|textContent|className|dataset|search|hash|getItem|getAttribute|hasAttribute|contains|hasClass|is)$/;
+const JQUERY_GETTERS = new Map([["val", 0], ["text", 0], ["html", 0], ["attr", 1], ["prop", 1], ["data", 1]]);
+const page = {
+  readings: [],
+  takeReadings() {
+    return this.readings.splice(0).map(({ key }) => key);
+  },
+};
+
 // Stands for anything on the page, and does nothing but run the code that waits for the page to load.
 const stubs = new WeakSet();
 function stub(name = "") {
@@ -78,11 +88,18 @@ function stub(name = "") {
       if (key === Symbol.toPrimitive) return () => "";
       if (key === Symbol.iterator) return function* () {};
       if (key === "then" || key === "toJSON" || typeof key === "symbol") return undefined;
+      if (PAGE_VALUES.test(key)) page.readings.push({ owner: made, key });
       return key === "length" ? 0 : key === "prototype" ? {} : stub(key);
     },
-    set: () => true,
+    set(_, key) {
+      // As in `log.innerHTML += line`, which reads only to write back.
+      const last = page.readings.at(-1);
+      if (last?.owner === made && last.key === key) page.readings.pop();
+      return true;
+    },
     construct: () => stub(),
     apply(_, __, args) {
+      if (JQUERY_GETTERS.get(name) === args.length && typeof args[0] !== "object") page.readings.push({ key: name });
       if (/^(ready|\$|jQuery)$/.test(name) || /^(DOMContentLoaded|load)$/.test(typeof args[0] === "string" && args[0])) {
         onReady.push(...args.filter((each) => typeof each === "function" && !stubs.has(each)));
       }
@@ -180,4 +197,4 @@ async function load(file, source, seconds) {
   }
 }
 
-module.exports = { load, scopes, isStub: (value) => stubs.has(value) };
+module.exports = { load, page, scopes, isStub: (value) => stubs.has(value) };

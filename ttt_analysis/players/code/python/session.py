@@ -13,6 +13,7 @@ from ttt_analysis.players.code.python.influence import Influence
 from ttt_analysis.players.code.python.interrupts import Watchdog
 from ttt_analysis.players.code.python.loader import LoadRecord, ScriptLoader
 from ttt_analysis.players.code.python.memory import Memory
+from ttt_analysis.players.code.python.outside import watch_outside
 from ttt_analysis.players.code.python.patches import Patches
 from ttt_analysis.players.code.python.replay import Replayer
 from ttt_analysis.players.code.python.stand_ins import StandIns
@@ -32,6 +33,7 @@ _OTHER_GENERATORS = {
     "PCG64",
     "MT19937",
 }
+_CHANGING_ANSWERS = {"fetchone", "fetchall", "getsize", "getmtime", "recv", "cache_info"}
 _FRAMEWORKS = {"torch", "tf", "tensorflow", "jax"}
 
 
@@ -66,6 +68,7 @@ class Session:
         self._namespace: Json = {}
         self._root = ""
         self._replayer: Replayer | None = None
+        watch_outside(self._chance, self._patches, lambda: self._replayer is not None)
 
     def handle(self, request: Json) -> Json:
         quiet = Patches()
@@ -139,7 +142,8 @@ class Session:
     def _describe(self, request: Json) -> Json:
         influence, record = self._influence, self._record
         doubts = [
-            ("", f"its moves may depend on {name}()") for name in sorted(influence.calls & syntax.CLOCKS)
+            ("", f"its moves may depend on {name}()")
+            for name in sorted(influence.calls & (syntax.CLOCKS | _CHANGING_ANSWERS))
         ]
         others = influence.calls & (
             _OTHER_GENERATORS | ({"rand", "randint", "sample"} if influence.names & _FRAMEWORKS else set())

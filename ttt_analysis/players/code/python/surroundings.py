@@ -60,15 +60,16 @@ class _Keyboard(io.TextIOBase):
     readline = __next__ = read
 
 
+def is_cosmetic(command: str) -> bool:
+    """Whether a shell command only clears or dresses the screen."""
+    return bool(re.match(r"\s*(cls|clear|pause|color|title|mode)\b|\s*$", command, re.I))
+
+
 def silence(patches: Patches, sink: Sink) -> None:
     system, keyboard = os.system, _Keyboard()
 
     def system_without_clearing(command: str) -> int:
-        return (
-            0
-            if re.match(r"\s*(cls|clear|pause|color|title|mode)\b|\s*$", str(command), re.I)
-            else system(command)
-        )
+        return 0 if is_cosmetic(str(command)) else system(command)
 
     patches.set(builtins, "input", keyboard.read)
     patches.set(sys, "stdin", keyboard)

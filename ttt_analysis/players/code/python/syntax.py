@@ -14,6 +14,8 @@ TREES: dict[str, ast.Module] = {}
 CLOCKS = {
     "time", "time_ns", "perf_counter", "perf_counter_ns", "monotonic", "monotonic_ns", "process_time",
     "now", "utcnow", "today", "localtime", "getpid", "get_ticks", "default_timer", "uuid1",
+    "strftime", "gmtime", "ctime", "asctime", "times", "process_time_ns", "thread_time", "clock_gettime",
+    "datetime64",
 }  # fmt: skip
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
