@@ -13,6 +13,7 @@ from ttt_analysis.solver.blocks import block_file, shelves, sweep
 from ttt_analysis.solver.blocks.block_solution import BlockSolution
 from ttt_analysis.solver.blocks.layout import Block, layout_of
 from ttt_analysis.solver.graph_solution import GraphSolution
+from ttt_analysis.solver.store import list_stored
 
 SMALL = Game(3, 4, 3)
 FLAGS = ["--size", "3x4"]
@@ -102,6 +103,16 @@ def test_a_full_disk_keeps_the_finished_blocks(tmp_path, monkeypatch):
     assert not cli_json("store", "list", "--store", tmp_path)["solutions"][0]["complete"]
     assert cli_json("solve", *FLAGS, "--store", tmp_path)["plies"] == 7
     assert finished == {path: path.stat().st_mtime_ns for path in finished}
+
+
+def test_a_solution_is_listed_while_its_files_come_and_go(stored, monkeypatch):
+    folder, glob = stored / "3x4-k3", Path.glob
+    renamed = folder / ".ply01-x01-o00.block.0a.partial"
+    monkeypatch.setattr(
+        Path, "glob", lambda path, pattern: [*glob(path, pattern), *[renamed] * (path == folder)]
+    )
+    (listed,) = list_stored(stored)
+    assert listed.size == sum(file.stat().st_size for file in folder.iterdir())
 
 
 def wait_for_blocks(folder, count):

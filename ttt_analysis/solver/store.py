@@ -65,11 +65,9 @@ def list_stored(store: str | os.PathLike[str] | None) -> list[Stored]:
     found = []
     for folder in sorted(store_folder(store).glob("*")):
         if (name := _FOLDER.fullmatch(folder.name)) and (files := _files(folder, f"{_BLOCK}|{_PARTIAL}")):
-            with suppress(InputError, FileNotFoundError):
+            with suppress(InputError):
                 game = Game(int(name[1]), int(name[2]), int(name[3]), bool(name[4]))
-                found.append(
-                    Stored(game, folder, sum(file.stat().st_size for file in files), is_complete(folder))
-                )
+                found.append(Stored(game, folder, sum(map(_size, files)), is_complete(folder)))
     return found
 
 
@@ -98,6 +96,13 @@ def sweep_up(folder: Path) -> None:
 
 def _files(folder: Path, pattern: str) -> list[Path]:
     return sorted(file for file in folder.glob("*") if re.fullmatch(pattern, file.name))
+
+
+def _size(file: Path) -> int:
+    try:
+        return file.stat().st_size
+    except FileNotFoundError:  # A running solve has renamed it since it was listed.
+        return 0
 
 
 def _work(game: Game) -> int:
