@@ -60,7 +60,7 @@ def _mistakes(tree: Tree, solution: Solution) -> list[GradedMove]:
 def _patch(player: Player, tree: Tree, solution: Solution, limit: int) -> Patch | None:
     if solution.value == other(tree.side):
         return None
-    if tree.totals.lost or any(decision.fault for decision in tree.decisions.values()):
+    if tree.totals.lost or tree.faults:
         return find_patch(player, tree.side, solution, limit)
     return Patch({}, proved=not tree.sampled)
 
@@ -70,7 +70,7 @@ def _judge(tree: Tree, mistakes: list[GradedMove], patch: Patch | None, doubt: s
         return tuple(move for move in mistakes if move.grade == grade)
 
     sampled = doubt or tree.sampled
-    faults = {position: decision.fault for position, decision in tree.decisions.items() if decision.fault}
+    faults = tree.faults
     verdict: Verdict = (
         "beatable"
         if tree.totals.lost

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from ttt_analysis.analysis.audit import audit_player
 from ttt_analysis.analysis.head_to_head import head_to_head
-from ttt_analysis.analysis.results import DEFAULT_MAX_PATHS, Audit, SkippedSeat
+from ttt_analysis.analysis.results import DEFAULT_MAX_PATHS, WORST_FIRST, Audit, SkippedSeat
 from ttt_analysis.analysis.tree import MAX_POSITIONS, SIDE_OF, Seat
 from ttt_analysis.players.catalogue import open_player
 from ttt_analysis.players.options import PlayerOptions
@@ -17,7 +17,7 @@ from ttt_analysis.support.errors import InputError, LimitError
 from ttt_analysis.support.progress import SILENT, Progress
 
 MAX_AIS = 500
-_BEST_FIRST = ("unbeatable", "no-loss-found", "faulty", "beatable", "skipped")
+_BEST_FIRST = WORST_FIRST[::-1]
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,6 @@ def find_patch(player: Player, side: Side, solution: Solution, limit: int) -> Pa
     grow_tree(player.game, side, decide_and_mend, limit)
     proof = grow_tree(player.game, side, PatchedPlayer(player, fixes).decide, limit)
     lost = any(player.game.result(position) not in (None, "draw", side) for position in proof)
-    doubtful = player.doubt or proof.sampled or any(decision.fault for decision in proof.decisions.values())
+    doubtful = player.doubt or proof.sampled or proof.faults
     moves = {position: fixes[position] for position in sorted(fixes, key=Position.reading_order)}
     return Patch(moves, proved=not lost and not doubtful)

@@ -1,15 +1,15 @@
 """What an audit finds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, islice
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from ttt_analysis.analysis.grading import GradedMove
 from ttt_analysis.analysis.patch import Patch
 from ttt_analysis.analysis.patterns import Pattern
 from ttt_analysis.analysis.tree import Seat, Tree
-from ttt_analysis.game.position import Position
+from ttt_analysis.game.position import Position, positions_along
 from ttt_analysis.game.rules import Game
 from ttt_analysis.game.symmetry import canonical, canonical_moves
 from ttt_analysis.players.player import Fault, HelperCheck
@@ -17,6 +17,7 @@ from ttt_analysis.support.display import DrawsItself
 from ttt_analysis.support.errors import LimitError
 
 Verdict = Literal["skipped", "beatable", "faulty", "no-loss-found", "unbeatable"]
+WORST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
 DEFAULT_MAX_PATHS = 1000
 MAX_LISTED_PATHS = 2_000_000
 
@@ -39,6 +40,14 @@ class SeatAudit:
     faults: dict[Position, Fault] = field(repr=False)
     patch: Patch | None = field(repr=False)
     """None where perfect play loses this seat, so that no AI can hold it."""
+
+    @property
+    def needs_a_patch(self) -> bool:
+        return self.verdict in ("beatable", "faulty")
+
+    def blunders_along(self, path: Sequence[int]) -> list[GradedMove]:
+        steps = set(zip(positions_along(path), path))
+        return [move for move in self.blunders if (move.position, move.cell) in steps]
 
     def blunder_classes(self) -> list[list[GradedMove]]:
         classes: dict[tuple[Position, int], list[GradedMove]] = {}
@@ -89,8 +98,7 @@ class Audit(DrawsItself):
     def audited(self) -> dict[Seat, SeatAudit]:
         """The seats that were not skipped, a losing one first."""
         found = [(seat, result) for seat, result in self.seats.items() if isinstance(result, SeatAudit)]
-        order = ("beatable", "faulty", "no-loss-found", "unbeatable")
-        return dict(sorted(found, key=lambda item: order.index(item[1].verdict)))
+        return dict(sorted(found, key=lambda item: WORST_FIRST.index(item[1].verdict)))
 
     def win_paths(self) -> Iterator[tuple[int, ...]]:
         """Every game that beats the AI, as cells: seat by seat, and shortest first within a seat."""
@@ -115,6 +123,12 @@ class Audit(DrawsItself):
             "patterns": [pattern.kind for pattern in self.patterns],
             "seats": {seat: _seat_dict(result, max_paths) for seat, result in self.seats.items()},
         }
+
+
+def shortest_loss(audit: Audit) -> tuple[tuple[int, ...], SeatAudit] | None:
+    """The shortest game that beats the AI in either seat, and that seat."""
+    losses = ((path, seat) for seat in audit.audited.values() for path in seat.win_paths(1))
+    return min(losses, key=lambda loss: len(loss[0]), default=None)
 
 
 def _seat_dict(seat: SeatAudit | SkippedSeat, max_paths: int) -> dict[str, Any]:

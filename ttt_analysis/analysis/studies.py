@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from fractions import Fraction
 
 from ttt_analysis.analysis.tree import Totals, grow_tree
 from ttt_analysis.players.catalogue import open_player
@@ -23,6 +24,10 @@ class Record:
     def lost(self) -> int:
         return self.first.lost + self.second.lost
 
+    @property
+    def loss_to_random(self) -> Fraction:
+        return self.first.loss_to_random + self.second.loss_to_random
+
 
 def record_of(solution: Solution, name: str, label: str = "") -> Record:
     with open_player(name, solution) as player:
@@ -36,7 +41,7 @@ def built_in_records(solution: Solution) -> list[Record]:
     if solution.game.cells <= _RANDOM_UP_TO_CELLS:
         names += ["heuristic-random", "random"]
     records = [record_of(solution, name) for name in names]
-    return sorted(records, key=lambda record: record.first.loss_to_random + record.second.loss_to_random)
+    return sorted(records, key=lambda record: record.loss_to_random)
 
 
 def rule_records(solution: Solution) -> list[Record]:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from ttt_analysis.game.position import EMPTY, Position, Side, cells_in, other
 from ttt_analysis.game.rules import Game
-from ttt_analysis.players.player import Decision
+from ttt_analysis.players.player import Decision, Fault
 from ttt_analysis.support.errors import LimitError, unknown
 
 Seat = Literal["first", "second"]
@@ -65,6 +65,10 @@ class Tree:
     def sampled(self) -> str | None:
         """Why some move of the AI's may be missing."""
         return next((decision.sampled for decision in self.decisions.values() if decision.sampled), None)
+
+    @property
+    def faults(self) -> dict[Position, Fault]:
+        return {position: decision.fault for position, decision in self.decisions.items() if decision.fault}
 
     @property
     def totals(self) -> Totals:

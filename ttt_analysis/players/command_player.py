@@ -1,6 +1,7 @@
 """Any program, by the line protocol."""
 
 import re
+from fractions import Fraction
 
 from ttt_analysis.game.position import Position
 from ttt_analysis.game.rules import Game
@@ -77,7 +78,7 @@ class CommandPlayer(RunningPlayer):
         legal = tuple(cell for cell in cells if cell in self.game.free_cells(position))
         if len(legal) == len(cells):
             return evenly(legal)
-        share = next(iter(evenly(tuple(cells)).moves.values()))
+        share = Fraction(1, len(cells))
         wrong = next(cell for cell in cells if cell not in legal)
         return Decision(
             dict.fromkeys(legal, share),

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ttt_analysis.analysis.api import audit
-from ttt_analysis.analysis.results import Audit
+from ttt_analysis.analysis.results import Audit, shortest_loss
 from ttt_analysis.game.notation import Labels
 from ttt_analysis.game.position import positions_along
 from ttt_analysis.game.rules import CLASSIC, Game
@@ -24,15 +24,14 @@ def assert_unbeatable(ai: AI, game: Game = CLASSIC, **options: Any) -> None:
 def _failure(result: Audit) -> list[str]:
     labels = Labels(result.game)
     lines = [phrases.verdict(result)]
-    if beaten := [(path, seat) for seat in result.audited.values() for path in seat.win_paths(1)]:
-        path, seat = min(beaten, key=lambda pair: len(pair[0]))
+    if loss := shortest_loss(result):
+        path, seat = loss
         positions = positions_along(path)
         lines.append(f"The shortest losing game: {' '.join(phrases.PathWriter(seat, labels).moves(path))}")
         lines += ["   ".join(row) for row in zip(*(labels.board(step).split("/") for step in positions[1:]))]
         lines += [
             f"On {labels.board(move.position)}: {phrases.mistake(move, seat, labels)}"
-            for move in seat.blunders
-            if (move.position, move.cell) in zip(positions, path)
+            for move in seat.blunders_along(path)
         ]
     for seat in result.audited.values():
         lines += [f"On {labels.board(at)}: {fault.message}" for at, fault in list(seat.faults.items())[:1]]

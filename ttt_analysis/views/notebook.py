@@ -85,7 +85,7 @@ def _audit(audit: Audit) -> str:
     ]
     parts += [_text(phrases.pattern(pattern, labels)) for pattern in audit.patterns]
     for seat, result in audit.audited.items():
-        if result.verdict in ("beatable", "faulty"):
+        if result.needs_a_patch:
             parts += [_text(phrases.seat_title(seat), "h4"), *_findings(result, labels)]
     if audit.audited:
         parts.append(_table(*phrases.summary_table(audit)))

@@ -8,6 +8,7 @@ from ttt_analysis.game.position import Position
 from ttt_analysis.game.rules import Game
 from ttt_analysis.players.code.convention import Convention
 from ttt_analysis.players.code.facts import Facts, Json
+from ttt_analysis.players.numbering import cell_of
 from ttt_analysis.players.player import Decision, Fault
 from ttt_analysis.support.words import excerpt
 
@@ -108,14 +109,9 @@ class Answer(NamedTuple):
                 outcome["board"] if reading.kind == "in-place" else _follow(outcome, reading.path)
             )
             return changes[0][0] if len(changes) == 1 else None
-        value, base = _follow(outcome, reading.path), int(reading.kind[-1])
-        if reading.kind.startswith("index"):
-            number = _whole(value)
-            return None if number is None else number - base
-        if (pair := _pair(value)) is None:
-            return None
-        row, col = (number - base for number in (pair if reading.kind.startswith("row") else pair[::-1]))
-        return row * self.game.cols + col if 0 <= row < self.game.rows and 0 <= col < self.game.cols else -1
+        value = _follow(outcome, reading.path)
+        move = _whole(value) if reading.kind.startswith("index") else _pair(value)
+        return None if move is None else cell_of(move, reading.kind, self.game)
 
     def _changes(self, board: Any) -> list[tuple[int, Any]]:
         after = list(board) if isinstance(board, str) else flatten(board)

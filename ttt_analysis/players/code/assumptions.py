@@ -34,11 +34,12 @@ def assumptions(
     if not marking.settled:
         plays = f"always plays {first!r}" if convention.fixed else "plays either mark"
         yield f"it {plays} ({flags['--plays-as']})"
+    forms = shown_forms(facts, game)
     named = isinstance(empty, Constant) and empty.value in (*facts.literals, *facts.numbers)
-    if options.empty is None and not named and all(form.empty != empty for form in shown_forms(facts, game)):
+    if options.empty is None and not named and all(form.empty != empty for form in forms):
         blank = repr(empty.value) if isinstance(empty, Constant) else "its own number"
         yield f"an empty cell holds {blank} ({flags['--empty']})"
-    shapes = {form.shape for form in shown_forms(facts, game)}
+    shapes = {form.shape for form in forms}
     unshown = convention.shape not in (shapes or {"flat", "nested", "padded"}) and options.board is None
     if unshown or any(rival.convention.shape != convention.shape for rival in rivals):
         yield f"the board is {convention.shape} ({flags['--board']})"

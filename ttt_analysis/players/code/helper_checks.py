@@ -4,7 +4,7 @@ import json
 import random
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -55,7 +55,7 @@ class HelperChecker:
     def _winner(self, function: Function) -> HelperCheck | None:
         if not (roles := self._roles(function)).count("mark"):
             results = self._results(function, roles)
-            return self._by_class(function, results, self._plain.result)
+            return self._by_class(function, results)
         marks = dict(zip("xo", self._convention.marks))
         wrong = {}
         for side, mark in marks.items():
@@ -73,7 +73,7 @@ class HelperChecker:
     def _terminal(self, function: Function) -> HelperCheck | None:
         results = self._results(function, self._roles(function))
         if len({json.dumps(value) for _, value in results if not isinstance(value, str)}) > 2:
-            return self._by_class(function, results, self._plain.result)
+            return self._by_class(function, results)
         # Some count a full board as over and some leave that to another function, so draws are not judged.
         drawn = [bool(value[0]) for position, value in results if self._plain.result(position) == "draw"]
         wrong = {
@@ -105,16 +105,14 @@ class HelperChecker:
             return self._check(function, len(results), wrong, share=1)
         return None
 
-    def _by_class(
-        self, function: Function, results: Results, result_of: Callable[[Position], str | None]
-    ) -> HelperCheck | None:
+    def _by_class(self, function: Function, results: Results) -> HelperCheck | None:
         """Whatever it returns for each kind of board must at least be the same every time, and tell a win
         from none.
         """
         keys = {position: _key(value) for position, value in results}
         seen: dict[str | None, Counter[str]] = {kind: Counter() for kind in ("x", "o", "draw", None)}
         for position, key in keys.items():
-            seen[result_of(position)][key] += 1
+            seen[self._plain.result(position)][key] += 1
         if not seen[None]:
             return None
         nothing = seen[None].most_common(1)[0][0]
@@ -130,11 +128,11 @@ class HelperChecker:
             if isinstance(value, str)
             or (
                 keys[position] != wins[result]
-                if (result := result_of(position)) in wins and result
+                if (result := self._plain.result(position)) in wins and result
                 else keys[position] in wins.values()
             )
         }
-        if wins["x"] == wins["o"] and all(result_of(position) == "draw" for position in wrong):
+        if wins["x"] == wins["o"] and all(self._plain.result(position) == "draw" for position in wrong):
             wrong = {}
         return self._check(function, len(results), wrong)
 

@@ -9,11 +9,11 @@ from ttt_analysis.game.board_file import looks_like_board
 from ttt_analysis.game.board_reader import symbol_of
 from ttt_analysis.game.cell_text import literal, split_cells
 from ttt_analysis.game.rules import Game
+from ttt_analysis.players.numbering import Move
 from ttt_analysis.support.errors import InputError, UnreadableError
 from ttt_analysis.support.words import excerpt
 
 Kind = Literal["moves", "Q-values", "state values"]
-Move = int | tuple[int, int]
 _BOARD_FIELD = re.compile(r"board|state|position|key|grid", re.I)
 _MOVE_FIELD = re.compile(r"(best|ai|next)?[_ ]?(moves?|actions?|cell|square|play)", re.I)
 _VALUE_FIELD = re.compile(r"q|v|(q[_ ]?)?value|score|weight|reward|prob.*", re.I)

@@ -1,14 +1,14 @@
 """Working out what the symbols in a table's keys stand for, and how it numbers its moves."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from ttt_analysis.game.board_reader import symbol_of
 from ttt_analysis.game.position import Position
 from ttt_analysis.game.rules import Game
+from ttt_analysis.players.numbering import cell_of
 from ttt_analysis.players.options import PlayerOptions
-from ttt_analysis.players.tables.entries import Entry, Move, Table
+from ttt_analysis.players.tables.entries import Entry, Table
 from ttt_analysis.support.errors import AmbiguousError, InputError, UnreadableError
 
 _NEARLY_ALL = 0.95
@@ -106,9 +106,7 @@ def with_digits_in_order(table: Table, keys: Keys) -> tuple[Table, str]:
     return table._replace(entries=entries), "boards are numbers in base 3, cell 0 the lowest digit; "
 
 
-def read_moves(
-    table: Table, keys: Keys, game: Game, name: str, options: PlayerOptions
-) -> tuple[str, Callable[[Move], int]]:
+def read_numbering(table: Table, keys: Keys, game: Game, name: str, options: PlayerOptions) -> str:
     """The numbering under which the table's moves land on free cells."""
     entries = [entry for entry in table.entries if entry.move is not None]
     if options.answer:
@@ -118,18 +116,10 @@ def read_moves(
     else:
         kinds = ["rowcol0", "rowcol1", "colrow0", "colrow1"]
 
-    def reader(kind: str) -> Callable[[Move], int]:
-        def cell(move: Move) -> int:
-            base = kind.endswith("1")
-            if isinstance(move, int):
-                return move - base
-            row, col = (part - base for part in (move[::-1] if kind.startswith("col") else move))
-            return row * game.cols + col if 0 <= row < game.rows and 0 <= col < game.cols else -1
-
-        return cell
-
     def landings(kind: str) -> tuple[int, int]:
-        cells = [(reader(kind)(entry.move), entry) for entry in entries[:20_000] if entry.move is not None]
+        cells = [
+            (cell_of(entry.move, kind, game), entry) for entry in entries[:20_000] if entry.move is not None
+        ]
         inside = [(cell, entry) for cell, entry in cells if 0 <= cell < game.cells]
         return sum(entry.symbols[cell] == keys.empty for cell, entry in inside), len(inside)
 
@@ -143,7 +133,7 @@ def read_moves(
         raise UnreadableError(
             f"Most moves in {name} are not on free cells. Say how they are numbered with --answer."
         )
-    return kind, reader(kind)
+    return kind
 
 
 def _is_informative(entry: Entry, table: Table) -> bool:

@@ -6,11 +6,12 @@ from fractions import Fraction
 from pathlib import Path
 
 from ttt_analysis.game.position import SIDES, Position, Side
+from ttt_analysis.players.numbering import cell_of
 from ttt_analysis.players.options import PlayerOptions
 from ttt_analysis.players.player import Decision, Fault, Player, evenly
 from ttt_analysis.players.tables.entries import TableReader
 from ttt_analysis.players.tables.files import load_table
-from ttt_analysis.players.tables.keys import read_keys, read_moves, with_digits_in_order
+from ttt_analysis.players.tables.keys import read_keys, read_numbering, with_digits_in_order
 from ttt_analysis.players.tables.point_of_view import VIEWS, find_view
 from ttt_analysis.solver.solution import Solution
 from ttt_analysis.support.errors import AmbiguousError
@@ -48,7 +49,7 @@ class TablePlayer(Player):
                     f"Cannot tell whom a high value in {name} favours. Add --values mover, next, x or o."
                 )
         else:
-            kind, cell_of = read_moves(table, self._keys, game, name, options)
+            kind = read_numbering(table, self._keys, game, name, options)
             numbering = f"; moves are {kind}"
             for entry in table.entries:
                 if (
@@ -56,7 +57,7 @@ class TablePlayer(Player):
                     and (table.kind == "moves" or entry.value is not None)
                     and self._is_movers(entry.symbols, entry.turn)
                 ):
-                    self._rows[entry.symbols][cell_of(entry.move)] = entry.value or 0.0
+                    self._rows[entry.symbols][cell_of(entry.move, kind, game)] = entry.value or 0.0
         boards = counted(len(self._values or self._rows), "board")
         self.reading = f"{table.kind} for {boards}; {digits}{self._keys.describe()}{numbering}"
         self._seats = self._count_seats()

@@ -20,10 +20,6 @@ class Pen:
         self._game, self._points = game, points
         self._paths: dict[tuple[int, str, str, float], list[Path]] = defaultdict(list)
 
-    def box(self, x: float, y: float, width: float, height: float, fill: str, edge: str = "none") -> None:
-        corners = [(x, y), (x + width, y), (x + width, y + height), (x, y + height), (x, y)]
-        self._paths[0, fill, edge, 0.8].append(Path(corners, closed=True))
-
     def line(self, points: list[tuple[float, float]], colour: str, weight: float, layer: int = 1) -> None:
         self._paths[layer, "none", colour, round(weight, 2)].append(Path(points))
 
@@ -48,9 +44,17 @@ class Pen:
                 [self.middle(line[0], x, y, cell), self.middle(line[-1], x, y, cell)], INK, 0.8 * weight, 3
             )
 
-    def shade(self, index: int, x: float, y: float, cell: float, fill: str, edge: str = "none") -> None:
+    def shade(self, index: int, x: float, y: float, cell: float, fill: str) -> None:
         mx, my = self.middle(index, x, y, cell)
-        self.box(mx - 0.46 * cell, my - 0.46 * cell, 0.92 * cell, 0.92 * cell, fill, edge)
+        left, top, side = mx - 0.46 * cell, my - 0.46 * cell, 0.92 * cell
+        corners = [
+            (left, top),
+            (left + side, top),
+            (left + side, top + side),
+            (left, top + side),
+            (left, top),
+        ]
+        self._paths[0, fill, "none", 0.8].append(Path(corners, closed=True))
 
     def middle(self, index: int, x: float, y: float, cell: float) -> tuple[float, float]:
         row, col = divmod(index, self._game.cols)

@@ -1,9 +1,9 @@
 """The first page, and the audit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from ttt_analysis.analysis.results import Audit, SeatAudit
+from ttt_analysis.analysis.results import Audit, SeatAudit, shortest_loss
 from ttt_analysis.analysis.tree import Seat
 from ttt_analysis.game.notation import NOTATIONS, Labels
 from ttt_analysis.game.position import EMPTY, positions_along
@@ -37,16 +37,14 @@ def first_page(document: Document, solution: Solution, audit: Audit, labels: Lab
             for seat, result in audit.seats.items()
         ],
     )
-    if losses := [(path, seat) for seat in audit.audited.values() for path in seat.win_paths(1)]:
-        path, seat = min(losses, key=lambda pair: len(pair[0]))
+    if loss := shortest_loss(audit):
+        path, seat = loss
         document.add("label", text="The shortest game that beats it")
-        document.add("strips", strips=[_strip(path, seat, labels)], large=True)
-        steps = list(zip(positions_along(path), path))
-        fatal = [move for move in seat.blunders if (move.position, move.cell) in steps]
+        document.add("strips", strips=_strips([path], seat, labels), large=True)
         document.text(
             *(
                 f"Move {move.position.ply + 1} is the blunder (??). {phrases.mistake(move, seat, labels)}"
-                for move in fatal[-1:]
+                for move in seat.blunders_along(path)[-1:]
             )
         )
     if audit.audited:
@@ -60,7 +58,7 @@ def first_page(document: Document, solution: Solution, audit: Audit, labels: Lab
     findings += [
         phrases.patch_summary(seat, f" moving {name}")
         for name, seat in audit.audited.items()
-        if seat.verdict in ("beatable", "faulty")
+        if seat.needs_a_patch
     ]
     if findings:
         document.add("label", text="What goes wrong, and the cure")
@@ -89,7 +87,7 @@ def audit_section(document: Document, audit: Audit, labels: Labels) -> None:
         document.cards((board_svg(check.example or EMPTY, labels), phrases.helper(check)) for check in wrong)
     document.text(*(phrases.pattern(pattern, labels) for pattern in audit.patterns))
     for seat, result in audit.audited.items():
-        if result.verdict in ("beatable", "faulty"):
+        if result.needs_a_patch:
             _failing_seat(document, audit, seat, labels)
         else:
             document.heading(f"{phrases.seat_title(seat)}: {result.verdict.replace('-', ' ')}", 2)
@@ -130,9 +128,7 @@ def _failing_seat(document: Document, audit: Audit, name: Seat, labels: Labels) 
         _note_cut(document, len(seat.blunders), MAX_BLUNDERS, "blunders")
     if lost := seat.tree.totals.lost:
         document.heading(f"{title}: {counted(lost, 'win path')}", 2)
-        document.add(
-            "strips", strips=[_strip(path, seat, labels) for path in seat.win_paths(MAX_PATHS)], large=False
-        )
+        document.add("strips", strips=_strips(seat.win_paths(MAX_PATHS), seat, labels), large=False)
         _note_cut(document, lost, MAX_PATHS, "win paths")
         which = (
             "The win paths"
@@ -160,12 +156,14 @@ def _failing_seat(document: Document, audit: Audit, name: Seat, labels: Labels) 
         _note_cut(document, len(seat.patch.moves), MAX_FIXES, "replaced moves")
 
 
-def _strip(path: Sequence[int], seat: SeatAudit, labels: Labels) -> list[Block]:
+def _strips(paths: Iterable[Sequence[int]], seat: SeatAudit, labels: Labels) -> list[list[Block]]:
     writer = phrases.PathWriter(seat, labels)
-    steps = zip(positions_along(path)[1:], path, writer.moves(path))
     return [
-        {"board": board_svg(position, labels, cell, move.endswith("??")), "text": move}
-        for position, cell, move in steps
+        [
+            {"board": board_svg(position, labels, cell, move.endswith("??")), "text": move}
+            for position, cell, move in zip(positions_along(path)[1:], path, writer.moves(path))
+        ]
+        for path in paths
     ]
 
 

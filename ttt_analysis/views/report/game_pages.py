@@ -107,7 +107,7 @@ def comparison_section(document: Document, solution: Solution) -> None:
     )
     document.heading("What each rule contributes", 2)
     dropped, added = variants[:5], variants[5:]
-    worst = max(dropped, key=lambda record: record.first.loss_to_random + record.second.loss_to_random)
+    worst = max(dropped, key=lambda record: record.loss_to_random)
     idle = [
         record.label.lower()
         for record in dropped

@@ -52,7 +52,7 @@ def compose(solution: Solution, audit: Audit, labels: Labels) -> Document:
 
 
 def _typeset(document: Document, solution: Solution, kind: str) -> list[bytes]:
-    colours = {name.lower(): getattr(palette, name) for name in ("INK", "GREY", "RULE", "PAPER", "BLUE")}
+    colours = {name.lower(): getattr(palette, name) for name in ("INK", "RULE", "PAPER")}
     data = json.dumps(
         {"blocks": document.blocks, "colours": colours, "game": solution.game.to_dict()}, ensure_ascii=False
     )

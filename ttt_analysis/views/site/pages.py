@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from ttt_analysis.analysis.playable import Playable
 from ttt_analysis.game.notation import NOTATIONS, Labels
 from ttt_analysis.game.position import EMPTY, Position, Value, other, positions_along
+from ttt_analysis.game.rules import CLASSIC
 from ttt_analysis.support.errors import InputError
 from ttt_analysis.support.words import counted, printable
 from ttt_analysis.views import board_svg, palette, phrases
@@ -141,7 +142,7 @@ class _Site:
             (seat,) = self._playable.audit.audited.values()
             return printable(seat.faults[position].message)
         game = self._game
-        if position.ply > 1 or (game.rows, game.cols, game.k, game.misere) == (3, 3, 3, False):
+        if position.ply > 1 or game == CLASSIC:
             return ""
         return f"{game.k} in a row {'loses' if game.misere else 'wins'}."
 

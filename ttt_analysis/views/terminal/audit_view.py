@@ -25,10 +25,10 @@ def show_audit(
 ) -> None:
     console.print(parts.plain(phrases.verdict(audit), "bold"))
     console.print(parts.plain(" ".join([f"{audit.game}.", *phrases.coverage(audit)])))
-    show_premises(console, audit)
+    _show_premises(console, audit)
     _show_diagnosis(console, audit, labels)
     for seat, result in audit.audited.items():
-        if result.verdict in ("beatable", "faulty") or everything:
+        if result.needs_a_patch or everything:
             paths = DEFAULT_PATHS_SHOWN if max_paths is None else max_paths
             _SeatView(console, result, labels, everything).show(seat, paths)
     if audit.audited:
@@ -42,7 +42,7 @@ def show_audit(
         console.print(summary)
 
 
-def show_premises(console: Console, audit: Audit) -> None:
+def _show_premises(console: Console, audit: Audit) -> None:
     if audit.reading:
         console.print(parts.plain(f"Read as: {audit.reading}", "dim"))
     if audit.assumes:
@@ -82,7 +82,7 @@ class _SeatView:
         if self._seat.tree.totals.lost:
             self._show_paths(max_paths)
             self._show_final_boards()
-        if self._seat.verdict in ("beatable", "faulty"):
+        if self._seat.needs_a_patch:
             self._show_patch()
         for noun, moves in (("missed win", self._seat.missed_wins), ("slow win", self._seat.slow_wins)):
             if moves and self._everything:

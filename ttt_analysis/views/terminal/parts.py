@@ -76,11 +76,11 @@ def beside(*columns: RenderableType) -> Table:
     return grid
 
 
-def in_rows(console: Console, items: Sequence[RenderableType], width: int, spaced: bool = True) -> None:
+def in_rows(console: Console, items: Sequence[RenderableType], width: int) -> None:
     """Lay out items of one width, as many to a row as fit."""
     across = max(1, (console.width + 2) // (width + 2))
     for start in range(0, len(items), across):
-        if start and spaced:
+        if start:
             console.print()
         grid = Table.grid(padding=(0, 2))
         for _ in items[start : start + across]:

@@ -1,4 +1,4 @@
-"""What `solve`, `verify` and `store` show."""
+"""What `solve` and `store` show."""
 
 from collections.abc import Sequence
 

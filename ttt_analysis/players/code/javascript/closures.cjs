@@ -21,7 +21,8 @@ class Closures {
   of(action) {
     globalThis.__tttLook = action;
     const { objectId } = this.#post("Runtime.evaluate", { expression: "__tttLook" }).result;
-    const internal = (name) => this.#properties(objectId).internalProperties?.find((each) => each.name === name)?.value;
+    const { internalProperties } = this.#properties(objectId);
+    const internal = (name) => internalProperties?.find((each) => each.name === name)?.value;
     if (!this.#usersScripts.has(internal("[[FunctionLocation]]")?.value.scriptId)) return null;
     const found = new Map();
     for (const { value: scope } of this.#properties(internal("[[Scopes]]").objectId).result.reverse()) {

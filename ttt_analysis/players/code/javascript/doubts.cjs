@@ -3,7 +3,7 @@
 "use strict";
 const { Closures } = require("./closures.cjs");
 const { scopes, isStub } = require("./loader.cjs");
-const { NAME, escaped, isOwnFunction, matches, meaningful, uncommented, unique } = require("./text.cjs");
+const { NAME, escaped, isOwnFunction, isReassigned, matches, meaningful, uncommented, unique } = require("./text.cjs");
 
 const CLOCK = /\bDate\b|performance\.now|hrtime|process\.(?:uptime|pid)/;
 // A search may leave its result in such a variable, and sets it before it reads it.
@@ -54,9 +54,8 @@ function unseenState({ sources, variables, hidden }) {
 function drawnWhileLoading(file, names) {
   const fixed = (name) =>
     new RegExp(`${name}\\s*=\\s*(?:["'\\d]|\\[[^(]*?\\]\\s*;)`).test(file) &&
-    matches(file, new RegExp(`(?<![\\w$])${name}\\s*=[^=>]`, "g")).length < 2 &&
     !new RegExp(`${name}\\.sort|shuffle\\w*\\(\\s*${name}|${name}\\[[^\\]]*\\]\\s*=[^=]`, "i").test(file);
-  return names.filter((name) => !fixed(escaped(name)));
+  return names.filter((name) => isReassigned(file, name) || !fixed(escaped(name)));
 }
 
 function gatherDoubts(source, target, influence, drewWhileLoading, readWhileLoading) {

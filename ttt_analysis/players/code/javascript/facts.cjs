@@ -1,7 +1,7 @@
 // What a JavaScript AI's source and values say about how it is called. ../facts.py defines each field.
 "use strict";
 const { scopes, isStub } = require("./loader.cjs");
-const { NAME, escaped, isOwnFunction, matches, meaningful, uncommented, unique } = require("./text.cjs");
+const { NAME, escaped, isOwnFunction, isReassigned, matches, meaningful, uncommented, unique } = require("./text.cjs");
 const { plain } = require("./values.cjs");
 
 const strings = (text) => unique(matches(text, /(["'`])((?:(?!\1).)*)\1/g, 2).filter((each) => each.length <= 9));
@@ -101,13 +101,12 @@ function gatherFacts(source, target, influence) {
   const action = method ? owner.prototype?.[method] ?? owner[method] : owner;
   const file = uncommented(source);
   const outside = influence.sources.reduce((text, part) => text.replace(uncommented(part), ""), file);
-  const changes = (name) => matches(file, new RegExp(`(?<![\\w$])(${escaped(name)})\\s*=[^=>]`, "g")).length > 1;
   const counts = (text, name) => new RegExp(`(?<![\\w$])${escaped(name)}\\s*(\\+\\+|\\+=\\s*1\\b)`).test(text);
   const withPassed = (parameters, name) => {
     const calls = [...outside.matchAll(new RegExp(`(?<![\\w$])${escaped(name)}\\s*\\(`, "g"))];
     const lists = calls.map((call) => listAt(outside, call.index + call[0].length - 1));
     const constant = (text) =>
-      ["string", "number"].includes(typeof scopes.get(text)) && !changes(text) ? [scopes.get(text)] : "?";
+      ["string", "number"].includes(typeof scopes.get(text)) && !isReassigned(file, text) ? [scopes.get(text)] : "?";
     return parameters.map((parameter, index) => ({
       ...parameter,
       passed: lists.filter((list) => list[index]).map((list) => literal(list[index]) ?? constant(list[index])),
@@ -144,7 +143,7 @@ function gatherFacts(source, target, influence) {
       : [],
     variables: values.map(([name, value]) => ({
       name, value: plain(value, 3), read: influence.reads(last(name)), array: false,
-      changes: changes(last(name)) || counts(file, last(name)), counted: counts(outside, last(name)),
+      changes: isReassigned(file, last(name)) || counts(file, last(name)), counted: counts(outside, last(name)),
       written: counts(influence.sources.join(), last(name)) || new RegExp(`${escaped(last(name))}\\s*=[^=]`).test(influence.text),
     })),
     samples: [],

@@ -8,6 +8,7 @@ const uncommented = (text) => text.replace(STRING_OR_COMMENT, (all, quote) => (q
 const unique = (items) => [...new Set(items)];
 const matches = (text, pattern, group = 1) => [...text.matchAll(pattern)].map((match) => match[group]);
 const escaped = (name) => name.replaceAll("$", "\\$");
+const isReassigned = (text, name) => matches(text, new RegExp(`(?<![\\w$])${escaped(name)}\\s*=[^=>]`, "g")).length > 1;
 const isOwnFunction = (value) => typeof value === "function" && !isStub(value) && !String(value).includes("[native code]");
 
 // Less what is only logged or counted.
@@ -17,4 +18,4 @@ function meaningful(text) {
     .replace(/(?<=^|[;{}])\s*(?:[\w$.#]+\s*(?:\+\+|--|[-+]=\s*\d+)|(?:\+\+|--)[\w$.#]+)\s*(?=;|$)/gm, "");
 }
 
-module.exports = { NAME, escaped, isOwnFunction, matches, meaningful, uncommented, unique };
+module.exports = { NAME, escaped, isOwnFunction, isReassigned, matches, meaningful, uncommented, unique };

@@ -112,9 +112,7 @@ class Memory:
             (name, value) for name, value in _attributes(instance) if name in self._influence.names
         ]
 
-    def snapshot(
-        self, instance: object, board: object, given: Collection[str]
-    ) -> dict[tuple[int, str], object]:
+    def snapshot(self, instance: object, board: object, given: Collection[str]) -> State:
         """All but the `board` and the other names that are `given` before each call."""
         names = self._influence.names - set(given) if given else self._influence.names
         return {
@@ -194,9 +192,8 @@ class Memos:
             while len(memo) > size:
                 key, value = memo.popitem()
                 is_board = len(repr(key)) > len("(0, 0)") or (isinstance(key, int) and key > _SMALL)
-                if not is_board or self._seen.setdefault((name, key), digest(value, None)) != digest(
-                    value, None
-                ):
+                state = digest(value, None)
+                if not is_board or self._seen.setdefault((name, key), state) != state:
                     self._memory.drawing.add(id(memo))
                     return name
         return None

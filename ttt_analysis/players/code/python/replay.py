@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ttt_analysis.players.code.python.chance import TOO_MANY, Chance, Stuck, next_script
 from ttt_analysis.players.code.python.interrupts import Flooded, Overtime, Prompted, Watchdog
-from ttt_analysis.players.code.python.memory import Memory, Memos
+from ttt_analysis.players.code.python.memory import Memory, Memos, State
 from ttt_analysis.players.code.python.stand_ins import StandIns
 from ttt_analysis.players.code.python.subject import Json, Subject, place_of
 from ttt_analysis.players.code.python.surroundings import Sink, Stub
@@ -159,14 +159,14 @@ class Replayer:
         key = repr(outcome)
         self._outcomes[key] = outcome, weight + self._outcomes[key][1] if key in self._outcomes else weight
 
-    def _state(self) -> dict[tuple[int, str], object]:
+    def _state(self) -> State:
         if self._request["trial"]:
             return {}
         call = self._request["call"]
         given = [name.rpartition(".")[2] for name in (*(name for name, _ in call["set"]), *call["outputs"])]
         return self._memory.snapshot(self._subject.instance, self._subject.board, given)
 
-    def _compare(self, earlier: dict[tuple[int, str], object], complaint: str) -> None:
+    def _compare(self, earlier: State, complaint: str) -> None:
         state = self._state()
         if changed := [key[1] for key in state | earlier if state.get(key) != earlier.get(key)]:
             self._doubt = complaint.format(changed[0])

@@ -94,7 +94,6 @@ class Session:
         self._watchdog.close()
 
     def _load(self, request: Json) -> Json:
-        silence(self._patches, self._sink)
         loader = ScriptLoader(self._chance, self._watchdog, request["timeout"], self._beat)
         self._record = loader.record
         try:

@@ -37,7 +37,7 @@ class Subject:
         for (_, name), (holder, value) in self._displaced.items():
             _put(holder, name, value)
 
-    def call(self, request: Json, function: Callable[..., Any] | None = None, reuse: bool = False) -> Any:
+    def call(self, request: Json, reuse: bool = False) -> Any:
         """`reuse` keeps the last instance even where each move would get a new one."""
         self._homes = []
         board = self.board = build_board(request["shape"], request["cells"], request["cols"], request["pad"])
@@ -54,7 +54,7 @@ class Subject:
                 self._displaced.setdefault((id(holder), last), (holder, _get(holder, last)))
             _put(holder, last, _value(argument, board))
             self._homes += [(holder, last)] * (argument == "board")
-        function = function or (getattr(self.instance, self.method) if self.owner else self.function)
+        function = getattr(self.instance, self.method) if self.owner else self.function
         return _apply(function, request["args"], handed)
 
     def report(self, request: Json, outcome: Json) -> Json:
